@@ -1,0 +1,36 @@
+EXTENSION = hfile_export
+PG_CONFIG ?= pg_config
+
+# This folder, which differs from the current one in a VPATH build.
+top := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
+version := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(top)/$(EXTENSION).control)
+
+MODULE_big = $(EXTENSION)
+OBJS = $(patsubst $(top)/%.c,%.o,$(sort $(wildcard $(top)/src/*/*.c)))
+
+# Each group of SQL objects is declared beside its C file; the types come first.
+script_parts = $(top)/src/api/types.sql $(filter-out %/types.sql,$(sort $(wildcard $(top)/src/api/*.sql)))
+DATA_built = $(EXTENSION)--$(version).sql
+
+PG_CPPFLAGS = -I$(top)/src -MMD -MP
+PG_CFLAGS = -pthread -fno-semantic-interposition
+SHLIB_LINK = -pthread -Wl,--version-script=$(top)/src/api/exports.map \
+	-lisal -lzstd -llz4 -lsnappy -lxxhash -lm
+
+REGRESS = $(sort $(basename $(notdir $(wildcard $(top)/sql/*.sql))))
+EXTRA_CLEAN = $(OBJS:.o=.d)
+
+# Nothing here gains from JIT inlining, so do not ask for clang.
+override with_llvm = no
+
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+$(DATA_built): $(script_parts)
+	cat $^ >$@
+
+$(OBJS): | $(sort $(dir $(OBJS)))
+$(sort $(dir $(OBJS))):
+	$(MKDIR_P) $@
+
+-include $(OBJS:.o=.d)
