@@ -1,0 +1,200 @@
+/*
+ * datetime.c
+ *	  Dates and times: ISO text in UTC, or milliseconds since 1970.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "utils/date.h"
+#include "utils/datetime.h"
+#include "utils/timestamp.h"
+#include "values/digits.h"
+#include "values/types.h"
+
+#define MSECS_PER_DAY (USECS_PER_DAY / 1000)
+
+/* From Java's epoch to PostgreSQL's. */
+#define EPOCH_DAYS (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE)
+#define EPOCH_MSECS (EPOCH_DAYS * MSECS_PER_DAY)
+
+#define MAX_TEXT_LEN ((int) sizeof("5874897-12-31 23:59:59.999999+00 BC"))
+
+static inline int64
+floor_divide(int64 value, int64 divisor)
+{
+	return value / divisor - (value % divisor < 0);
+}
+
+int64
+value_epoch_millis(TimestampTz timestamp)
+{
+	return floor_divide(timestamp, 1000) + EPOCH_MSECS;
+}
+
+/* The era comes last in a value, so it is left to the caller. */
+static inline char *
+put_date(char *to, DateADT date, bool *before_christ)
+{
+	int year;
+	int month;
+	int day;
+
+	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
+	*before_christ = year <= 0;
+	if (*before_christ)
+		year = 1 - year;
+
+	to = likely(year < 10000) ? put_4_digits(to, year) : put_unsigned(to, year);
+	*to++ = '-';
+	to = put_2_digits(to, month);
+	*to++ = '-';
+	return put_2_digits(to, day);
+}
+
+static inline char *
+put_suffix(char *to, const char suffix[3])
+{
+	memcpy(to, suffix, 3);
+	return to + 3;
+}
+
+static inline char *
+put_time(char *to, uint64 microseconds)
+{
+	uint32 seconds = (uint32) (microseconds / USECS_PER_SEC);
+	uint32 fraction = (uint32) (microseconds % USECS_PER_SEC);
+
+	to = put_2_digits(to, seconds / SECS_PER_HOUR);
+	*to++ = ':';
+	to = put_2_digits(to, seconds % SECS_PER_HOUR / SECS_PER_MINUTE);
+	*to++ = ':';
+	to = put_2_digits(to, seconds % SECS_PER_MINUTE);
+	if (fraction != 0)
+	{
+		*to++ = '.';
+		to = put_4_digits(put_2_digits(to, fraction / 10000), fraction % 10000);
+		while (to[-1] == '0')
+			to--;
+	}
+	return to;
+}
+
+static void
+refuse_infinite(void)
+{
+	ereport(ERROR, (errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+					errmsg("cannot encode an infinite date or timestamp in binary format"),
+					errdetail("The format is a count of milliseconds since 1970."),
+					errhint("Replace it with NULL or a finite value, or cast it to text.")));
+}
+
+static void
+refuse_out_of_range(const char *type)
+{
+	ereport(ERROR, (errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+					errmsg("binary value is out of range for type %s", type),
+					errdetail("The format is a count of milliseconds since 1970."),
+					errhint("Use the type and format that the value was written with.")));
+}
+
+void
+text_date(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	DateADT date = DatumGetDateADT(value);
+	bool before_christ;
+	char *to;
+
+	if (unlikely(DATE_NOT_FINITE(date)))
+	{
+		appendStringInfoString(out, DATE_IS_NOBEGIN(date) ? EARLY : LATE);
+		return;
+	}
+	to = put_date(append_begin(out, MAX_TEXT_LEN), date, &before_christ);
+	append_end(out, before_christ ? put_suffix(to, " BC") : to);
+}
+
+void
+binary_date(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	DateADT date = DatumGetDateADT(value);
+
+	if (unlikely(DATE_NOT_FINITE(date)))
+		refuse_infinite();
+	append_big_endian(out, date * MSECS_PER_DAY + EPOCH_MSECS, 8);
+}
+
+Datum
+read_date(HFileBytes bytes)
+{
+	int64 millis = (int64) read_big_endian(bytes, 8, DATEOID);
+	int64 date = millis / MSECS_PER_DAY - EPOCH_DAYS;
+
+	if (!IS_VALID_DATE(date))
+		refuse_out_of_range("date");
+	if (millis % MSECS_PER_DAY != 0)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+						errmsg("invalid binary value for type %s", "date"),
+						errdetail("It is not a midnight in UTC."),
+						errhint("Decode it as timestamp with time zone.")));
+	return DateADTGetDatum((DateADT) date);
+}
+
+void
+text_time(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	append_end(out, put_time(append_begin(out, MAX_TEXT_LEN), DatumGetTimeADT(value)));
+}
+
+static pg_attribute_always_inline void
+append_timestamp(StringInfo out, Timestamp timestamp, bool with_zone)
+{
+	int64 date;
+	bool before_christ;
+	char *to;
+
+	if (unlikely(TIMESTAMP_NOT_FINITE(timestamp)))
+	{
+		appendStringInfoString(out, TIMESTAMP_IS_NOBEGIN(timestamp) ? EARLY : LATE);
+		return;
+	}
+	date = floor_divide(timestamp, USECS_PER_DAY);
+	to = put_date(append_begin(out, MAX_TEXT_LEN), (DateADT) date, &before_christ);
+	*to++ = ' ';
+	to = put_time(to, timestamp - date * USECS_PER_DAY);
+	if (with_zone)
+		to = put_suffix(to, "+00");
+	append_end(out, before_christ ? put_suffix(to, " BC") : to);
+}
+
+void
+text_timestamp(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	append_timestamp(out, DatumGetTimestamp(value), false);
+}
+
+void
+text_timestamptz(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	append_timestamp(out, DatumGetTimestampTz(value), true);
+}
+
+/* A timestamp without time zone counts as UTC, so both types share their binary form. */
+void
+binary_timestamp(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	Timestamp timestamp = DatumGetTimestamp(value);
+
+	if (unlikely(TIMESTAMP_NOT_FINITE(timestamp)))
+		refuse_infinite();
+	append_big_endian(out, value_epoch_millis(timestamp), 8);
+}
+
+Datum
+read_timestamp(HFileBytes bytes)
+{
+	int64 millis = (int64) read_big_endian(bytes, 8, TIMESTAMPOID);
+
+	if (millis < value_epoch_millis(MIN_TIMESTAMP) || millis >= value_epoch_millis(END_TIMESTAMP))
+		refuse_out_of_range("timestamp");
+	return TimestampGetDatum((millis - EPOCH_MSECS) * 1000);
+}

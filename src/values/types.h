@@ -1,0 +1,123 @@
+/*
+ * types.h
+ *	  The conversions that the table of types in value.c is made of.
+ *
+ * Private to this folder.  Every text_* function gives what the type's cast to
+ * text gives under default settings, without the function manager's cost.
+ */
+#ifndef VALUES_TYPES_H
+#define VALUES_TYPES_H
+
+#include "compat.h"
+#include "fmgr.h"
+#include "format/bytes.h"
+#include "port/pg_bswap.h"
+#include "values/value.h"
+
+typedef void ValueAppend(ValueEncoder *encoder, Datum value, StringInfo out);
+
+/* The inverse of a binary_* function.  It raises an error on bad bytes. */
+typedef Datum ValueRead(HFileBytes bytes);
+
+typedef struct ValueType
+{
+	Oid oid;
+	ValueAppend *text;	 /* NULL if the text format is the binary */
+	ValueAppend *binary; /* NULL if the binary format is the text */
+	ValueRead *read;
+	bool characters; /* does text append in the database's encoding? */
+} ValueType;
+
+/* NULL for a type that has no conversion of its own. */
+extern const ValueType *value_type_find(Oid type);
+
+static inline bool
+value_type_is_binary(const ValueType *type, ValueFormat format)
+{
+	return type != NULL && type->binary != NULL &&
+		   (format == VALUE_FORMAT_BINARY || type->text == NULL);
+}
+
+/* number.c */
+extern ValueAppend text_bool, text_int2, text_int4, text_int8, text_oid, text_float4, text_float8,
+	text_money;
+extern ValueAppend binary_bool, binary_int2, binary_int4, binary_int8, binary_float4, binary_float8;
+extern ValueRead read_bool, read_int2, read_int4, read_int8, read_float4, read_float8;
+
+/* Reads exactly width big-endian bytes; the type is for the error message. */
+extern uint64 read_big_endian(HFileBytes bytes, size_t width, Oid type);
+
+/* numeric.c */
+extern ValueAppend text_numeric, binary_numeric;
+extern ValueRead read_numeric;
+
+/* datetime.c */
+extern ValueAppend text_date, text_time, text_timestamp, text_timestamptz;
+extern ValueAppend binary_date, binary_timestamp;
+extern ValueRead read_date, read_timestamp;
+
+/* strings.c */
+extern ValueAppend text_varlena, text_bpchar, text_cstring, text_uuid;
+extern ValueRead read_bytea;
+
+/* Converts what the given encoder appends from the database's encoding to UTF-8. */
+extern ValueEncoder *utf8_encoder_create(ValueEncoder *characters);
+
+/* enum.c: remembers what the given encoder appends for each label. */
+extern ValueEncoder *enum_encoder_create(ValueEncoder *labels);
+
+/* generic.c: these two append in the database's encoding. */
+extern ValueEncoder *output_encoder_create(Oid type);
+extern ValueEncoder *cast_encoder_create(Oid type);
+
+static inline bool
+varlena_is_toasted(struct varlena *stored)
+{
+	return VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored);
+}
+
+/* PG_DETOAST_DATUM_PACKED, without the call for a value that is stored inline. */
+static inline struct varlena *
+varlena_in_memory(Datum value)
+{
+	struct varlena *stored = (struct varlena *) DatumGetPointer(value);
+
+	return unlikely(varlena_is_toasted(stored)) ? pg_detoast_datum_packed(stored) : stored;
+}
+
+/* Makes room for at most this many bytes, and returns where they go. */
+static inline char *
+append_begin(StringInfo out, int most)
+{
+	if (unlikely(most >= out->maxlen - out->len))
+		enlargeStringInfo(out, most);
+	return out->data + out->len;
+}
+
+static inline void
+append_end(StringInfo out, const char *end)
+{
+	out->len = (int) (end - out->data);
+}
+
+static inline void
+append_bytes(StringInfo out, const void *data, int len)
+{
+	char *to = append_begin(out, len);
+
+	out->len += len;
+	memcpy(to, data, len);
+}
+
+#define append_literal(out, literal) append_bytes(out, literal, sizeof(literal) - 1)
+
+/* Appends the low width bytes of value. */
+static inline void
+append_big_endian(StringInfo out, uint64 value, int width)
+{
+	uint64 bytes = pg_hton64(value << (64 - 8 * width));
+
+	append_bytes(out, &bytes, width);
+}
+
+#endif /* VALUES_TYPES_H */
