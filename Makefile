@@ -29,8 +29,10 @@ include $(PGXS)
 $(DATA_built): $(script_parts)
 	cat $^ >$@
 
-$(OBJS): | $(sort $(dir $(OBJS)))
-$(sort $(dir $(OBJS))):
+# Absolute names, or a VPATH build would settle for the folders of the source tree.
+object_folders = $(abspath $(sort $(dir $(OBJS))))
+$(OBJS): | $(object_folders)
+$(object_folders):
 	$(MKDIR_P) $@
 
 -include $(OBJS:.o=.d)

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Fetches HBase, and builds and starts the harness in test/hbase.
+# In order: need_hbase, open_work, start_hbase.
+
+# shellcheck source=scripts/lib/common.sh
+[[ -n ${checkout:-} ]] || . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+need_java() {
+	command -v javac >/dev/null || need_packages default-jdk-headless
+	command -v mvn >/dev/null || need_packages maven
+}
+
+# fetch_jars POM [MAVEN_FLAG...] FOLDER: copies a project's libraries into FOLDER.
+fetch_jars() {
+	say "Fetching the libraries of ${1#"$checkout"/}"
+	mvn -B -q -f "${@:1:$#-1}" dependency:copy-dependencies -DincludeScope=runtime \
+		-DoutputDirectory="${*: -1}" -DmarkersDirectory="${*: -1}" >&2
+}
+
+# need_hbase [VERSION]: sets hbase_jars to a folder that holds that HBase.
+need_hbase() {
+	local pom=$checkout/test/hbase/pom.xml version=${1:-2.6.4} name
+	[[ $version =~ ^(2\.4\.18|2\.5\.12|2\.6\.4)$ ]] || die "HBase is one of 2.4.18, 2.5.12 and 2.6.4"
+	name=hbase-$version-$(cksum <"$pom" | cut -d' ' -f1)
+	need_java
+	cached "$name" fetch_jars "$pom" -Dhbase="$version"
+	hbase_jars=$cache/$name
+}
+
+# Compiles the harness into $work/harness, unless it is there already.
+build_harness() {
+	local classes=$work/harness recipe
+	recipe="$hbase_jars $(cat "$source"/test/hbase/src/harness/*.java | cksum)"
+	[[ $(cat "$classes/recipe" 2>/dev/null) != "$recipe" ]] || return 0
+	rm -rf "$classes"
+	# HDFS wants these folders on the class path, though they may be empty.
+	mkdir -p "$classes"/webapps/{hdfs,datanode,static}
+	javac -proc:none -nowarn -cp "$hbase_jars/*" -d "$classes" "$source"/test/hbase/src/harness/*.java
+	echo "$recipe" >"$classes/recipe"
+}
+
+# Starts HBase in the background, until the script ends.  HFileTest::HBase finds it through
+# $HFILE_HBASE, a folder laid out like an installation: bin/hbase, conf, lib, and hbase.log.
+start_hbase() {
+	build_harness
+	export HFILE_HBASE=$run/hbase
+	as_server_user mkdir "$HFILE_HBASE"
+	as_server_user cp -R "$source"/test/hbase/{bin,conf} "$HFILE_HBASE"
+	as_server_user ln -s "$hbase_jars" "$HFILE_HBASE/lib"
+	as_server_user ln -s "$work/harness" "$HFILE_HBASE/classes"
+
+	HBASE_OPTS="-Xmx3g -XX:TieredStopAtLevel=4" exec_as_server_user \
+		"$HFILE_HBASE/bin/hbase" harness.Server "$HFILE_HBASE" $$ >"$HFILE_HBASE/hbase.log" 2>&1 &
+	echo $! >"$HFILE_HBASE/pid"
+	disown
+	# Its data is thrown away, so an orderly shutdown would only waste time.
+	at_exit kill -KILL $!
+}

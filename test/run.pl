@@ -1,0 +1,35 @@
+# Runs the given tests for scripts/test, two at a time, and prints the totals.
+use strict;
+use warnings FATAL => 'all';
+
+use File::Basename qw(basename);
+use Getopt::Long;
+use List::Util qw(uniq);
+use TAP::Harness;
+
+GetOptions('verbose' => \my $verbose) or die "bad option\n";
+chdir $ENV{HFILE_SOURCE} or die "could not enter $ENV{HFILE_SOURCE}: $!";
+STDOUT->autoflush(1);
+
+# The regression tests share a database, so together they are one job.
+my @regress = map { basename($_, '.sql') } grep { /\.sql$/ } @ARGV;
+my @jobs = (
+	(grep { m{^test/unit/} } @ARGV) ? 'test/unit.pl' : (),
+	@regress ? 'test/regress.pl' : (),
+	uniq grep { /\.pl$/ } @ARGV);
+$ENV{HFILE_REGRESS} = "@regress";
+
+my $results = TAP::Harness->new(
+	{
+		jobs => $verbose ? 1 : 2,
+		verbosity => $verbose ? 1 : 0,
+		timer => 1,
+		exec => [ 'timeout', '--foreground', '1200', $^X ],
+	})->runtests(@jobs);
+
+# A test that died, or broke its plan, has failed even if none of its checks did.
+my $broken = grep { $_->has_problems && !$_->failed } $results->parsers;
+my $failed = $results->failed + $broken;
+print "Logs are in $ENV{TESTLOGDIR}\n" if $failed;
+printf "%d passed, %d failed\n", $results->passed - $results->skipped, $failed;
+exit($failed ? 1 : 0);
