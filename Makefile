@@ -15,7 +15,7 @@ DATA_built = $(EXTENSION)--$(version).sql
 PG_CPPFLAGS = -I$(top)/src -MMD -MP
 PG_CFLAGS = -pthread -fno-semantic-interposition
 SHLIB_LINK = -pthread -Wl,--version-script=$(top)/src/api/exports.map \
-	-lisal -lzstd -llz4 -lsnappy -lxxhash -lm
+	-lisal -lzstd -llz4 -lsnappy -lxxhash -lcrypto -lm
 
 REGRESS = $(sort $(basename $(notdir $(wildcard $(top)/sql/*.sql))))
 EXTRA_CLEAN = $(OBJS:.o=.d)
