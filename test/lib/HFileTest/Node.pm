@@ -12,10 +12,14 @@ use Carp;
 use Exporter 'import';
 use JSON::XS;
 use PostgreSQL::Test::Utils ();
+use Test::More ();
 
 our @EXPORT_OK = qw(literal seed);
 
 my $json = JSON::XS->new->latin1->canonical;
+
+# PostgreSQL's modules send standard error to the log, where the reason for dying would hide.
+$SIG{__DIE__} = sub { Test::More::diag("died: $_[0]") if defined $^S && !$^S };
 
 # A string as an SQL literal; a reference is first turned into JSON.
 sub literal

@@ -1,0 +1,72 @@
+package harness;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.HStore;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/**
+ * The standard check: compares "table" with the cells in the file "expected", then, unless
+ * "as_loaded", again after a split and after a major compaction. Returns the counts of "rows" and
+ * "cells", or a "problem".
+ */
+final class CheckCommand implements Command {
+  private final Set<String> files = new HashSet<>();
+  private String stage = "as loaded";
+
+  @Override
+  public Object run(Cluster cluster, Request request) throws Exception {
+    TableName table = request.table();
+    try {
+      Comparison first = compare(cluster, request);
+      if (!request.flag("as_loaded")) {
+        stage = "after a split";
+        SplitCommand.split(cluster, table, splitKey(cluster, table, first.middleKey));
+        compare(cluster, request);
+
+        stage = "after a major compaction";
+        CompactCommand.compact(cluster, table);
+        compare(cluster, request);
+      }
+      return Map.of("rows", first.rows, "cells", first.cells);
+    } catch (AssertionError e) {
+      return Map.of("problem", stage + ": " + e.getMessage());
+    }
+  }
+
+  private Comparison compare(Cluster cluster, Request request) throws IOException {
+    for (HRegion region : cluster.regions(request.table())) {
+      for (HStore store : region.getStores()) {
+        store.getStorefiles().forEach(file -> files.add(file.getPath().getName()));
+      }
+    }
+    try (Table table = cluster.connection.getTable(request.table())) {
+      Comparison comparison = new Comparison(table, request.number("sample", 1));
+      comparison.run(request.path("expected"));
+      String warning = cluster.checksumWarnings.about(files).orElse(null);
+      if (warning != null) {
+        throw new AssertionError(warning);
+      }
+      return comparison;
+    }
+  }
+
+  /** The first key from this one on that does not start a region already. */
+  private static byte[] splitKey(Cluster cluster, TableName table, byte[] from) {
+    Set<byte[]> starts = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    cluster.regions(table).forEach(region -> starts.add(region.getRegionInfo().getStartKey()));
+
+    // A split key becomes part of a row key in hbase:meta, so the longest keys would not fit.
+    byte[] key = Bytes.head(from, Math.min(from.length, 1000));
+    while (starts.contains(key)) {
+      key = Bytes.add(key, new byte[1]);
+    }
+    return key;
+  }
+}
