@@ -36,3 +36,18 @@ $(object_folders):
 	$(MKDIR_P) $@
 
 -include $(OBJS:.o=.d)
+
+# hfile-load compiles itself where it runs.  It is installed as one folder, to be copied to a gateway.
+loaderdir = $(datadir)/hfile-load
+.PHONY: install-loader uninstall-loader
+install: install-loader
+uninstall: uninstall-loader
+
+install-loader: uninstall-loader
+	$(MKDIR_P) '$(DESTDIR)$(loaderdir)' '$(DESTDIR)$(bindir)'
+	$(INSTALL_DATA) $(top)/src/load/*.java '$(DESTDIR)$(loaderdir)/'
+	$(INSTALL_SCRIPT) $(top)/src/load/hfile-load '$(DESTDIR)$(loaderdir)/'
+	ln -sr '$(DESTDIR)$(loaderdir)/hfile-load' '$(DESTDIR)$(bindir)/hfile-load'
+
+uninstall-loader:
+	rm -rf '$(DESTDIR)$(loaderdir)' '$(DESTDIR)$(bindir)/hfile-load'
