@@ -1,6 +1,7 @@
 -- Each fast path of the text format gives what the cast to text gives.
 SET TimeZone = 'UTC';
 SET DateStyle = 'ISO, MDY';
+SET IntervalStyle = 'postgres';
 SET lc_monetary = 'C';
 SELECT setseed(0.5);
 
@@ -51,6 +52,12 @@ SELECT name, result.* FROM (VALUES
     ('double', $$SELECT (random() - 0.5) * 10 ^ (random() * 600 - 300) FROM many$$),
     ('double edges', $$SELECT unnest('{0, -0, NaN, Infinity, -Infinity, 5e-324, 1e14, 1e15, 0.1,
                             -2.2250738585072014e-308, 1.7976931348623157e308}'::float8[])$$),
+    ('short real', $$SELECT (pg_temp.random_integer(27) * 0.1 ^ (i % 9))::float4 FROM many AS m(i)$$),
+    ('short double', $$SELECT (pg_temp.random_integer(54) * 0.1 ^ (i % 9))::float8 FROM many AS m(i)$$),
+    ('real near powers', $$SELECT (n * 0.1 ^ i)::float4 FROM near_powers, generate_series(0, 7) AS i
+                            WHERE abs(n) < 1e18$$),
+    ('double near powers', $$SELECT (n * 0.1 ^ i)::float8 FROM near_powers, generate_series(0, 7) AS i
+                            WHERE abs(n) < 1e18$$),
     ('numeric', $$SELECT format('%s0%s.%se%s', CASE WHEN random() < 0.5 THEN '-' END,
                                 pg_temp.random_digits(25), pg_temp.random_digits(25),
                                 ((random() - 0.5) ^ 5 * 12000)::int)::numeric FROM many$$),
@@ -73,6 +80,18 @@ SELECT name, result.* FROM (VALUES
                             0001-12-31 23:59:59.5 BC, 294276-12-31 23:59:59.999999}'::timestamp[])$$),
     ('timestamptz edges', $$SELECT unnest('{infinity, -infinity, 4714-11-24 00:00 BC, epoch,
                             0001-12-31 23:59:59.5 BC, 294276-12-31 23:59:59.999999}'::timestamptz[])$$),
+    ('interval', $$SELECT make_interval(months => pg_temp.random_integer(31)::int % (2 + i % 40),
+                                        days => pg_temp.random_integer(31)::int * (i % 3 / 2))
+                          + pg_temp.random_integer(53) * (i % 2) * interval '1 microsecond'
+                   FROM many AS m(i)$$),
+    ('interval edges', $$SELECT unnest('{0, 1 year 1 mon 1 day, -1 year +1 day -1 us, 99:00, 100:00,
+                            -178956970 years -7 mons -2147483648 days -2562047788 hours,
+                            178956970 years 7 mons 2147483647 days 2562047788 hours}'::interval[])$$),
+    ('inet', $$SELECT set_masklen(inet '0.0.0.0' + (pg_temp.random_integer(32) & 4294967295),
+                                  (random() * 32)::int) FROM many$$),
+    ('inet edges', $$SELECT unnest('{::, ::1/0, ::ffff:1.2.3.4, 1:0:0:2:0:0:0:3/64,
+                                     ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff}'::inet[])$$),
+    ('cidr', $$SELECT unnest('{10/8, 0/0, 10.1.2.3, 2001:db8::/32}'::cidr[])$$),
     ('uuid', $$SELECT md5(random()::text)::uuid FROM many$$),
     ('text', $$SELECT repeat('ab ', generate_series(0, 100))$$),
     ('compressed text', $$SELECT repeat('ab', 20000)$$),

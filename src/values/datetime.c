@@ -1,6 +1,6 @@
 /*
  * datetime.c
- *	  Dates and times: ISO text in UTC, or milliseconds since 1970.
+ *	  Dates, times and intervals: default text in UTC, or milliseconds since 1970.
  */
 #include "postgres.h"
 
@@ -18,6 +18,8 @@
 #define EPOCH_MSECS (EPOCH_DAYS * MSECS_PER_DAY)
 
 #define MAX_TEXT_LEN ((int) sizeof("5874897-12-31 23:59:59.999999+00 BC"))
+#define MAX_INTERVAL_LEN                                                                           \
+	((int) sizeof("-178956970 years -11 mons -2147483648 days -2562047788:00:54.775808"))
 
 static inline int64
 floor_divide(int64 value, int64 divisor)
@@ -31,24 +33,31 @@ value_epoch_millis(TimestampTz timestamp)
 	return floor_divide(timestamp, 1000) + EPOCH_MSECS;
 }
 
-/* The era comes last in a value, so it is left to the caller. */
-static inline char *
+/*
+ * The era comes last in a value, so it is left to the caller.
+ *
+ * This is j2date in fewer steps, by the method of Neri and Schneider.  It counts
+ * from 1 March 4801 BC, so that leap days end its years and centuries.
+ */
+static pg_attribute_always_inline char *
 put_date(char *to, DateADT date, bool *before_christ)
 {
-	int year;
-	int month;
-	int day;
+	uint64 quarter_days = 4 * (uint64) ((int64) date + POSTGRES_EPOCH_JDATE + 32044) + 3;
+	uint32 in_century = (uint32) (quarter_days % 146097) | 3;
+	uint32 day_of_year = in_century % 1461 / 4;
+	uint32 months = 2141 * day_of_year + 197913; /* with 16 bits of fraction */
+	bool next_year = day_of_year >= 306;
+	int year = (int) (quarter_days / 146097 * 100 + in_century / 1461) + next_year - 4800;
 
-	j2date(date + POSTGRES_EPOCH_JDATE, &year, &month, &day);
 	*before_christ = year <= 0;
-	if (*before_christ)
+	if (unlikely(*before_christ))
 		year = 1 - year;
 
 	to = likely(year < 10000) ? put_4_digits(to, year) : put_unsigned(to, year);
 	*to++ = '-';
-	to = put_2_digits(to, month);
+	to = put_2_digits(to, (months >> 16) - MONTHS_PER_YEAR * next_year);
 	*to++ = '-';
-	return put_2_digits(to, day);
+	return put_2_digits(to, (months & 0xFFFF) / 2141 + 1);
 }
 
 static inline char *
@@ -58,25 +67,20 @@ put_suffix(char *to, const char suffix[3])
 	return to + 3;
 }
 
-static inline char *
+/* Only an interval has more than two digits of hours. */
+static pg_attribute_always_inline char *
 put_time(char *to, uint64 microseconds)
 {
-	uint32 seconds = (uint32) (microseconds / USECS_PER_SEC);
-	uint32 fraction = (uint32) (microseconds % USECS_PER_SEC);
+	uint64 hours = microseconds / USECS_PER_HOUR;
+	uint32 in_hour = (uint32) (microseconds % USECS_PER_HOUR);
+	uint32 seconds = in_hour / (uint32) USECS_PER_SEC;
 
-	to = put_2_digits(to, seconds / SECS_PER_HOUR);
+	to = likely(hours < 100) ? put_2_digits(to, (uint32) hours) : put_unsigned(to, hours);
 	*to++ = ':';
-	to = put_2_digits(to, seconds % SECS_PER_HOUR / SECS_PER_MINUTE);
+	to = put_2_digits(to, seconds / SECS_PER_MINUTE);
 	*to++ = ':';
 	to = put_2_digits(to, seconds % SECS_PER_MINUTE);
-	if (fraction != 0)
-	{
-		*to++ = '.';
-		to = put_4_digits(put_2_digits(to, fraction / 10000), fraction % 10000);
-		while (to[-1] == '0')
-			to--;
-	}
-	return to;
+	return put_millionths(to, in_hour % (uint32) USECS_PER_SEC);
 }
 
 static void
@@ -197,4 +201,51 @@ read_timestamp(HFileBytes bytes)
 	if (millis < value_epoch_millis(MIN_TIMESTAMP) || millis >= value_epoch_millis(END_TIMESTAMP))
 		refuse_out_of_range("timestamp");
 	return TimestampGetDatum((millis - EPOCH_MSECS) * 1000);
+}
+
+/* A positive field shows its sign only after a negative one. */
+static inline char *
+put_field_sign(char *to, int64 field, bool *after_negative)
+{
+	if (field < 0 || *after_negative)
+		*to++ = field < 0 ? '-' : '+';
+	*after_negative = field < 0;
+	return to;
+}
+
+static pg_attribute_always_inline char *
+put_field(char *to, int field, const char *unit, bool *after_negative)
+{
+	if (field == 0)
+		return to;
+	to = stpcpy(put_unsigned(put_field_sign(to, field, after_negative), magnitude(field)), unit);
+	if (field != 1)
+		*to++ = 's';
+	*to++ = ' ';
+	return to;
+}
+
+void
+text_interval(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	const Interval *interval = DatumGetIntervalP(value);
+	bool after_negative = false;
+	char *start;
+	char *to;
+
+	if (unlikely(INTERVAL_NOT_FINITE(interval)))
+	{
+		appendStringInfoString(out, interval->month < 0 ? EARLY : LATE);
+		return;
+	}
+	start = append_begin(out, MAX_INTERVAL_LEN);
+	to = put_field(start, interval->month / MONTHS_PER_YEAR, " year", &after_negative);
+	to = put_field(to, interval->month % MONTHS_PER_YEAR, " mon", &after_negative);
+	to = put_field(to, interval->day, " day", &after_negative);
+	if (interval->time != 0 || to == start)
+		to = put_time(put_field_sign(to, interval->time, &after_negative),
+					  magnitude(interval->time));
+	else
+		to--; /* the space after the last field */
+	append_end(out, to);
 }

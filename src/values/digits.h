@@ -62,6 +62,25 @@ put_unsigned(char *to, uint64 value)
 	return end;
 }
 
+/* A point and the given millionths, with no trailing zeros; nothing for 0. */
+static inline char *
+put_millionths(char *to, uint32 millionths)
+{
+	if (millionths == 0)
+		return to;
+	*to++ = '.';
+	to = put_4_digits(put_2_digits(to, millionths / 10000), millionths % 10000);
+	while (to[-1] == '0')
+		to--;
+	return to;
+}
+
+static inline uint64
+magnitude(int64 value)
+{
+	return value < 0 ? -(uint64) value : (uint64) value;
+}
+
 /* Overwrites one byte even if it adds none, which saves a branch. */
 static inline char *
 put_sign(char *to, bool negative)

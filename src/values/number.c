@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "catalog/pg_type.h"
@@ -83,12 +84,6 @@ read_bool(HFileBytes bytes)
 	return BoolGetDatum(read_big_endian(bytes, 1, BOOLOID) != 0);
 }
 
-static inline uint64
-magnitude(int64 value)
-{
-	return value < 0 ? -(uint64) value : (uint64) value;
-}
-
 static pg_attribute_always_inline void
 append_integer(StringInfo out, int64 value)
 {
@@ -157,12 +152,45 @@ text_oid(ValueEncoder *encoder, Datum value, StringInfo out)
 	append_integer(out, DatumGetObjectId(value));
 }
 
+/*
+ * Many floats were typed as short decimals, and print several times faster that
+ * way than through Ryu.  No two decimals of at most FLT_DIG or DBL_DIG digits
+ * give the same float, so one that reads back right is the shortest.  Returns
+ * NULL if there is none with up to six places, or if it takes an exponent.
+ */
+static pg_attribute_always_inline char *
+put_short_decimal(char *to, double number, bool single)
+{
+	double size = fabs(number);
+	int places;
+	double factor;
+	int64 scaled;
+	double back;
+	uint64 millionths;
+
+	if (FLT_EVAL_METHOD != 0 || !(size >= 1e-4 && size < (single ? 999999 : 999999999)))
+		return NULL;
+
+	places = single ? FLT_DIG - count_digits((uint32) size) : 6;
+	factor = single ? (uint32) powers_of_ten[places] : 1e6;
+	scaled = (int64) (size * factor + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+	back = (double) scaled / factor;
+	if ((single ? (float4) back : back) != size)
+		return NULL;
+
+	millionths = single ? scaled * powers_of_ten[6 - places] : (uint64) scaled;
+	to = put_unsigned(put_sign(to, number < 0), millionths / 1000000);
+	return put_millionths(to, millionths % 1000000);
+}
+
 void
 text_float4(ValueEncoder *encoder, Datum value, StringInfo out)
 {
+	float4 number = DatumGetFloat4(value);
 	char *to = append_begin(out, FLOAT_SHORTEST_DECIMAL_LEN);
+	char *end = put_short_decimal(to, number, true);
 
-	append_end(out, to + float_to_shortest_decimal_bufn(DatumGetFloat4(value), to));
+	append_end(out, end != NULL ? end : to + float_to_shortest_decimal_bufn(number, to));
 }
 
 void
@@ -188,9 +216,11 @@ read_float4(HFileBytes bytes)
 void
 text_float8(ValueEncoder *encoder, Datum value, StringInfo out)
 {
+	float8 number = DatumGetFloat8(value);
 	char *to = append_begin(out, DOUBLE_SHORTEST_DECIMAL_LEN);
+	char *end = put_short_decimal(to, number, false);
 
-	append_end(out, to + double_to_shortest_decimal_bufn(DatumGetFloat8(value), to));
+	append_end(out, end != NULL ? end : to + double_to_shortest_decimal_bufn(number, to));
 }
 
 void

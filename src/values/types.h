@@ -52,12 +52,15 @@ extern ValueAppend text_numeric, binary_numeric;
 extern ValueRead read_numeric;
 
 /* datetime.c */
-extern ValueAppend text_date, text_time, text_timestamp, text_timestamptz;
+extern ValueAppend text_date, text_time, text_timestamp, text_timestamptz, text_interval;
 extern ValueAppend binary_date, binary_timestamp;
 extern ValueRead read_date, read_timestamp;
 
+/* identifiers.c */
+extern ValueAppend text_uuid, text_inet;
+
 /* strings.c */
-extern ValueAppend text_varlena, text_bpchar, text_cstring, text_uuid;
+extern ValueAppend text_varlena, text_bpchar, text_cstring;
 extern ValueRead read_bytea;
 
 /* Converts what the given encoder appends from the database's encoding to UTF-8. */
@@ -108,8 +111,6 @@ append_bytes(StringInfo out, const void *data, int len)
 	out->len += len;
 	memcpy(to, data, len);
 }
-
-#define append_literal(out, literal) append_bytes(out, literal, sizeof(literal) - 1)
 
 /* Appends the low width bytes of value. */
 static inline void
