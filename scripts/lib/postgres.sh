@@ -96,16 +96,18 @@ stop_postgres() {
 # start_postgres [SETTING=VALUE...]: starts a new server that stops with the script, and points
 # PGHOST, PGPORT, PGUSER and PGDATABASE at it.  It listens only on a private socket, unless given
 # "listen_addresses='127.0.0.1'" and "port=$(free_port)".  Exports go to $run/exports.
+# A cluster that the caller has put in $run/data is used again, with the new settings.
 start_postgres() {
 	local data=$run/data
 	as_server_user mkdir -m 700 "$run/socket"
 	as_server_user mkdir "$run/exports"
-	as_server_user initdb -N -A trust -U postgres -E UTF8 --locale=C.UTF-8 -D "$data" >/dev/null
+	[[ -d $data ]] ||
+		as_server_user initdb -N -A trust -U postgres -E UTF8 --locale=C.UTF-8 -D "$data" >/dev/null
 	printf '%s\n' "listen_addresses=''" "unix_socket_directories='$run/socket'" port=5432 \
-		"hfile_export.directory='$run/exports'" "$@" >>"$data/postgresql.conf"
+		"hfile_export.directory='$run/exports'" "$@" >"$data/postgresql.auto.conf"
 
 	unset PGHOSTADDR PGSERVICE PGOPTIONS
-	PGPORT=$(sed -n 's/^port *= *//p' "$data/postgresql.conf" | tail -n 1)
+	PGPORT=$(sed -n 's/^port *= *//p' "$data/postgresql.auto.conf" | tail -n 1)
 	export PGHOST=$run/socket PGPORT PGUSER=postgres PGDATABASE=postgres
 	at_exit stop_postgres
 	as_server_user pg_ctl start -s -D "$data" -l "$run/postgres.log"
