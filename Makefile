@@ -51,3 +51,10 @@ install-loader: uninstall-loader
 
 uninstall-loader:
 	rm -rf '$(DESTDIR)$(loaderdir)' '$(DESTDIR)$(bindir)/hfile-load'
+
+# The source archive for PGXN, of what is committed.
+release = $(EXTENSION)-$(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' $(top)/META.json)
+.PHONY: dist
+dist:
+	$(MKDIR_P) build
+	git -C $(top) archive --prefix=$(release)/ --output=$(CURDIR)/build/$(release).zip HEAD

@@ -13,10 +13,7 @@ STDOUT->autoflush(1);
 
 # The regression tests share a database, so together they are one job.
 my @regress = map { basename($_, '.sql') } grep { /\.sql$/ } @ARGV;
-my @jobs = (
-	(grep { m{^test/unit/} } @ARGV) ? 'test/unit.pl' : (),
-	@regress ? 'test/regress.pl' : (),
-	uniq grep { /\.pl$/ } @ARGV);
+my @jobs = (@regress ? 'test/regress.pl' : (), uniq grep { /\.pl$/ } @ARGV);
 $ENV{HFILE_REGRESS} = "@regress";
 
 my $results = TAP::Harness->new(
@@ -30,6 +27,14 @@ my $results = TAP::Harness->new(
 # A test that died, or broke its plan, has failed even if none of its checks did.
 my $broken = grep { $_->has_problems && !$_->failed } $results->parsers;
 my $failed = $results->failed + $broken;
+
+# A sanitizer's report is a failure even if the test did not notice.
+foreach my $report (glob "$ENV{TESTDIR}/sanitizer.*")
+{
+	system 'cat', $report;
+	$failed++;
+}
+
 print "Logs are in $ENV{TESTLOGDIR}\n" if $failed;
 printf "%d passed, %d failed\n", $results->passed - $results->skipped, $failed;
 exit($failed ? 1 : 0);

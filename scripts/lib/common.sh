@@ -93,6 +93,8 @@ cached() {
 	} 8>"$folder.lock"
 }
 
+work_folder() { echo "$cache/$1-$(cksum <<<"$checkout" | cut -d' ' -f1)"; }
+
 # open_work NAME: takes this checkout's work folder of that name, waiting if it is in use.
 #
 # Sets:  work    kept between runs, so that builds are incremental
@@ -101,7 +103,7 @@ cached() {
 open_work() {
 	need_packages rsync
 	open_cache
-	work=$cache/$1-$(cksum <<<"$checkout" | cut -d' ' -f1)
+	work=$(work_folder "$1")
 	source=$work/source
 	run=$work/run
 	mkdir -p "$work"

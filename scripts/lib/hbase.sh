@@ -5,6 +5,8 @@
 # shellcheck source=scripts/lib/common.sh
 [[ -n ${checkout:-} ]] || . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+hbase_versions=(2.4.18 2.5.12 2.6.4)
+
 need_java() {
 	command -v javac >/dev/null || need_packages default-jdk-headless
 	command -v mvn >/dev/null || need_packages maven
@@ -19,8 +21,8 @@ fetch_jars() {
 
 # need_hbase [VERSION]: sets hbase_jars to a folder that holds that HBase.
 need_hbase() {
-	local pom=$checkout/test/hbase/pom.xml version=${1:-2.6.4} name
-	[[ $version =~ ^(2\.4\.18|2\.5\.12|2\.6\.4)$ ]] || die "HBase is one of 2.4.18, 2.5.12 and 2.6.4"
+	local pom=$checkout/test/hbase/pom.xml version=${1:-${hbase_versions[-1]}} name
+	[[ " ${hbase_versions[*]} " == *" $version "* ]] || die "HBase is one of ${hbase_versions[*]}"
 	name=hbase-$version-$(cksum <"$pom" | cut -d' ' -f1)
 	need_java
 	cached "$name" fetch_jars "$pom" -Dhbase="$version"

@@ -5,7 +5,8 @@
 # shellcheck source=scripts/lib/common.sh
 [[ -n ${checkout:-} ]] || . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-oldest_postgres=15
+postgres_versions=(15 16 17 18)
+oldest_postgres=${postgres_versions[0]}
 make_flags=()
 
 # The major version that is installed from Debian's packages, or else the one they offer.
@@ -33,7 +34,10 @@ fetch_postgres() {
 # Sets:  pg_config, pg_major, and make_flags, which any make of the extension needs
 need_postgres() {
 	local packaged
-	need_packages gcc make libc6-dev libisal-dev libzstd-dev liblz4-dev libsnappy-dev libxxhash-dev
+	[[ -z ${1:-} || " ${postgres_versions[*]} " == *" $1 "* ]] ||
+		die "PostgreSQL is one of ${postgres_versions[*]}"
+	need_packages gcc make libc6-dev libisal-dev libzstd-dev liblz4-dev libsnappy-dev \
+		libxxhash-dev libssl-dev
 	if [[ -z ${1:-} && -n ${PG_CONFIG:-} ]]; then
 		pg_config=$(command -v "$PG_CONFIG") || die "PG_CONFIG names no program: $PG_CONFIG"
 		pg_major=$("$pg_config" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/')
@@ -71,18 +75,25 @@ copy_postgres() {
 	find "$1" -name 'hfile[-_]*' -prune -exec rm -rf {} +
 }
 
-# build_extension [COMPILER_FLAG...]: builds in $work/build, installs under $work/install, and puts
-# that PostgreSQL first on the PATH.
-build_extension() {
-	local recipe="${make_flags[*]} $*"
+# make_extension DESTDIR [COMPILER_FLAG...]: builds in $work/build, with $COPT too, and installs.
+make_extension() {
+	local flags="${*:2} ${COPT:-}"
+	local recipe="${make_flags[*]} $flags"
 	[[ $(cat "$work/build/recipe" 2>/dev/null) == "$recipe" ]] || rm -rf "$work/build"
 	mkdir -p "$work/build"
 	echo "$recipe" >"$work/build/recipe"
+	make -s -j"$(nproc)" -C "$work/build" -f "$source/Makefile" "${make_flags[@]}" \
+		COPT="$flags" DESTDIR="$1" install
+}
 
+# build_extension [COMPILER_FLAG...]: installs the extension into a new copy of PostgreSQL, to which
+# $work/postgresql leads, and puts its programs, $bindir, first on the PATH.
+build_extension() {
 	copy_postgres "$work/install"
-	make -s -j"$(nproc)" -C "$work/build" -f "$source/Makefile" "${make_flags[@]}" COPT="$*" \
-		DESTDIR="$work/install" install
-	PATH=$work/install$("$pg_config" --bindir):$PATH
+	make_extension "$work/install" "$@"
+	bindir=$work/install$("$pg_config" --bindir)
+	ln -sfn "${bindir%/*}" "$work/postgresql"
+	PATH=$bindir:$PATH
 }
 
 # Stops every server whose data directory is under $run.
@@ -116,4 +127,17 @@ start_postgres() {
 free_port() {
 	perl -MIO::Socket::INET -e \
 		'print IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1)->sockport'
+}
+
+# Sets perl_modules to the folder of PostgreSQL::Test, and installs what the TAP tests use.
+need_perl_modules() {
+	local major
+	need_packages perl libipc-run-perl libjson-xs-perl
+	perl_modules=$(dirname "$("$pg_config" --pgxs)")/../test/perl
+	if [[ ! -d $perl_modules ]]; then
+		# conda-forge leaves the modules out, but they work across versions.
+		major=$(packaged_postgres)
+		need_packages "postgresql-server-dev-$major"
+		perl_modules=/usr/lib/postgresql/$major/lib/pgxs/src/test/perl
+	fi
 }
