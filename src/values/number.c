@@ -248,7 +248,7 @@ void
 text_money(ValueEncoder *encoder, Datum value, StringInfo out)
 {
 	Cash cash = DatumGetCash(value);
-	char dollars[UINT64_DIGITS];
+	char dollars[UINT64_DIGITS] = {0};
 	int count = (int) (put_unsigned(dollars, magnitude(cash) / 100) - dollars);
 	char *to = put_sign(append_begin(out, sizeof("-$92,233,720,368,547,758.08")), cash < 0);
 
