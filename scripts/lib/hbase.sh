@@ -58,3 +58,25 @@ start_hbase() {
 	# Its data is thrown away, so an orderly shutdown would only waste time.
 	at_exit kill -KILL $!
 }
+
+# Lets a test run hfile-load as "daemon", in the server's group, if we can become that user.  A line
+# "FOLDER TABLE" written to the pipe $HFILE_OTHER_USER/in is answered in the pipe "out" beside it.
+start_other_user() {
+	((EUID == 0)) || sudo -n true 2>/dev/null || return 0
+	export HFILE_OTHER_USER=$run/other-user
+	as_server_user mkdir -m 770 "$HFILE_OTHER_USER"
+	as_server_user mkfifo -m 600 "$HFILE_OTHER_USER"/{in,out}
+
+	# The loop ends with this script, which holds the pipe's writing end.
+	exec 7<>"$HFILE_OTHER_USER/in"
+	# shellcheck disable=SC2016
+	as_root setpriv --reuid=daemon --regid=daemon --groups="$(as_server_user id -g)" \
+		env -i -C / PATH="$HFILE_HBASE/bin:$PATH" JAVA_HOME="${JAVA_HOME:-}" TMPDIR="$HFILE_OTHER_USER" \
+		bash -c 'while read -r folder table; do
+			hfile-load "$folder" "$table" </dev/null
+			status=$?
+			rm -rf "$TMPDIR"/hfile-load-*
+			echo "exit status $status"
+		done' <"$HFILE_OTHER_USER/in" 1<>"$HFILE_OTHER_USER/out" 2>&1 7>&- 9>&- &
+	disown
+}
