@@ -10,6 +10,7 @@
 #ifndef HFILE_ERROR_H
 #define HFILE_ERROR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum HFileErrorKind
@@ -28,5 +29,13 @@ typedef struct HFileError
 	int64_t offset;		/* in the file, or -1 */
 	char message[1024]; /* a sentence, fit for an error's detail */
 } HFileError;
+
+extern void hfile_set_error(HFileError *error, HFileErrorKind kind, int64_t offset,
+							const char *format, ...) __attribute__((cold, format(printf, 4, 5)));
+
+/* Each fills in the error and gives false. */
+#define hfile_fail(...) (hfile_set_error(__VA_ARGS__), false)
+#define hfile_corrupt(error, ...) hfile_fail(error, HFILE_ERROR_CORRUPT, __VA_ARGS__)
+#define hfile_no_memory(error) hfile_fail(error, HFILE_ERROR_MEMORY, -1, "Out of memory.")
 
 #endif /* HFILE_ERROR_H */

@@ -50,6 +50,13 @@ extern HFileWriter *hfile_writer_create(HFileBlockQueue *queue, HFileSink sink, 
 										HFileError *error);
 
 /*
+ * Replaces HBase's defaults of 128 kB, before the first cell, so that a small
+ * file can have a deep index and many chunks.  The second is a power of two.
+ */
+extern void hfile_writer_set_sizes(HFileWriter *writer, size_t index_block_size,
+								   size_t bloom_chunk_size);
+
+/*
  * Adds one or more cells of one row, and keeps no pointer to them.  A row may
  * take several calls.  A cell that sorts before the last one is an error.
  */

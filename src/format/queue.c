@@ -1,0 +1,286 @@
+/*
+ * queue.c
+ *	  Compresses blocks through an executor, and writes them in their order.
+ *
+ * The jobs form a ring that only the calling thread looks at.  A job's task
+ * turns its payload into its stored form, and nothing else: the header holds
+ * an offset, which is known only once all earlier blocks have been written.
+ */
+#include "format/queue.h"
+
+#include <stdlib.h>
+
+#include "format/codec.h"
+
+/* Enough that a helper finds work while the calling thread compresses or writes. */
+#define JOBS_PER_HELPER 12
+#define MAX_JOBS 32
+
+/* The calling thread waits while more than this is queued. */
+#define MAX_QUEUED_BYTES ((size_t) 8 << 20)
+
+/* A buffer that a large cell stretched beyond this is not kept. */
+#define MAX_KEPT_CAPACITY ((size_t) 320 << 10)
+
+/* How often a job starts over after an interrupt that did not end the work. */
+#define MAX_ATTEMPTS 100
+
+typedef struct Job
+{
+	HFileTask task; /* first, so that a task is its job */
+	HFileOutput *output;
+	HFileBlockType type;
+	HFileBytes input;
+	HFileBuffer block; /* room for the header, then the stored payload */
+	HFileCodecStatus status;
+
+	/* For a job in the ring. */
+	HFileBuffer payload;
+	HFileBuffer key;
+	HFileWritten written;
+	void *arg;
+} Job;
+
+struct HFileBlockQueue
+{
+	HFileExecutor *executor;
+	int nworkers;
+	HFileCodecContexts *contexts; /* one for each worker */
+	Job direct;					  /* for hfile_output_write */
+	size_t queued_bytes;
+	int oldest;
+	int nqueued;
+	int njobs;
+	Job ring[];
+};
+
+static void
+compress_job(HFileTask *task, int worker)
+{
+	Job *job = (Job *) task;
+	HFileBlockQueue *queue = job->output->queue;
+
+	job->status = HFILE_CODEC_NO_MEMORY;
+	if (!hfile_buffer_grow(&job->block, HFILE_BLOCK_HEADER_SIZE))
+		return;
+	job->block.len = HFILE_BLOCK_HEADER_SIZE;
+	job->status = hfile_compress(&queue->contexts[worker], &job->output->settings, queue->executor,
+								 worker, job->input, &job->block);
+}
+
+HFileBlockQueue *
+hfile_queue_create(HFileExecutor *executor, HFileError *error)
+{
+	size_t nworkers = (size_t) executor->nworkers;
+	size_t njobs = hfile_min(1 + (nworkers - 1) * JOBS_PER_HELPER, MAX_JOBS);
+	HFileBlockQueue *queue = calloc(1, sizeof(HFileBlockQueue) + njobs * sizeof(Job));
+	HFileCodecContexts *contexts = calloc(nworkers, sizeof(HFileCodecContexts));
+
+	if (queue == NULL || contexts == NULL)
+	{
+		free(queue);
+		free(contexts);
+		(void) hfile_no_memory(error);
+		return NULL;
+	}
+	queue->executor = executor;
+	queue->nworkers = executor->nworkers;
+	queue->contexts = contexts;
+	queue->njobs = (int) njobs;
+	return queue;
+}
+
+void
+hfile_queue_free(HFileBlockQueue *queue)
+{
+	if (queue == NULL)
+		return;
+	for (int i = 0; i < queue->njobs; i++)
+	{
+		hfile_buffer_free(&queue->ring[i].block);
+		hfile_buffer_free(&queue->ring[i].payload);
+		hfile_buffer_free(&queue->ring[i].key);
+	}
+	for (int i = 0; i < queue->nworkers; i++)
+		hfile_codec_contexts_free(&queue->contexts[i]);
+	hfile_buffer_free(&queue->direct.block);
+	free(queue->contexts);
+	free(queue);
+}
+
+void
+hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
+				  const HFileSettings *settings)
+{
+	*output = (HFileOutput){.queue = queue, .sink = sink, .settings = *settings};
+	for (int type = 0; type < HFILE_BLOCK_TYPES; type++)
+		output->last_offsets[type] = -1;
+}
+
+int64_t
+hfile_output_bound(size_t payload_size)
+{
+	return (int64_t) hfile_block_size(hfile_compressed_bound(payload_size));
+}
+
+static int64_t
+job_bound(const Job *job)
+{
+	return hfile_output_bound(job->payload.len) + hfile_output_bound(job->key.len);
+}
+
+static bool
+is_done(Job *job)
+{
+	return atomic_load_explicit(&job->task.done, memory_order_acquire);
+}
+
+static void
+recycle(HFileBuffer *buffer)
+{
+	if (buffer->capacity > MAX_KEPT_CAPACITY)
+		hfile_buffer_free(buffer);
+	buffer->len = 0;
+}
+
+static bool
+prepare_job(Job *job, HFileOutput *output, HFileBlockType type, const HFileBuffer *payload,
+			HFileError *error)
+{
+	if (payload->failed)
+		return hfile_no_memory(error);
+	if (payload->len > HFILE_MAX_PAYLOAD_SIZE)
+		return hfile_fail(error, HFILE_ERROR_LIMIT, -1,
+						  "A block would take %zu bytes, and the limit is %zu.", payload->len,
+						  HFILE_MAX_PAYLOAD_SIZE);
+	job->task.run = compress_job;
+	job->output = output;
+	job->type = type;
+	job->input = hfile_buffer_bytes(payload);
+	return true;
+}
+
+static void
+run_here(Job *job)
+{
+	compress_job(&job->task, 0);
+	atomic_store_explicit(&job->task.done, true, memory_order_relaxed);
+}
+
+/* A job that gave up goes back to the executor, whose wait acts on the interrupt. */
+static bool
+await_job(Job *job, HFileError *error)
+{
+	HFileExecutor *executor = job->output->queue->executor;
+
+	if (!is_done(job))
+		executor->wait(executor, &job->task);
+	for (int i = 1; i < MAX_ATTEMPTS && job->status == HFILE_CODEC_INTERRUPTED; i++)
+	{
+		executor->submit(executor, &job->task);
+		executor->wait(executor, &job->task);
+	}
+	if (job->status == HFILE_CODEC_NO_MEMORY)
+		return hfile_no_memory(error);
+	if (job->status != HFILE_CODEC_OK)
+		return hfile_fail(error, HFILE_ERROR_INTERNAL, -1, "Compressing a block with %s %s.",
+						  hfile_compression_name((int) job->output->settings.compression),
+						  job->status == HFILE_CODEC_INTERRUPTED ? "was interrupted" : "failed");
+	return true;
+}
+
+static bool
+write_job(Job *job, HFileExtent *extent, HFileError *error)
+{
+	HFileOutput *output = job->output;
+
+	if (!await_job(job, error))
+		return false;
+	if (!hfile_block_seal(&job->block, job->type, job->input.len, output->last_offsets[job->type]))
+		return hfile_no_memory(error);
+	output->sink.write(output->sink.arg, hfile_buffer_bytes(&job->block));
+
+	*extent = (HFileExtent){output->size, (uint32_t) job->block.len};
+	output->size += extent->size;
+	output->last_offsets[job->type] = extent->offset;
+	output->payload_sizes[job->type] += (int64_t) job->input.len;
+	output->counts[job->type]++;
+	recycle(&job->block);
+	return true;
+}
+
+bool
+hfile_output_write(HFileOutput *output, HFileBlockType type, const HFileBuffer *payload,
+				   HFileExtent *extent, HFileError *error)
+{
+	Job *job = &output->queue->direct;
+
+	if (!prepare_job(job, output, type, payload, error))
+		return false;
+	run_here(job);
+	return write_job(job, extent, error);
+}
+
+bool
+hfile_queue_retire(HFileBlockQueue *queue, HFileError *error)
+{
+	Job *job = &queue->ring[queue->oldest];
+	HFileExtent extent;
+
+	if (!write_job(job, &extent, error) ||
+		!job->written(job->arg, extent, hfile_buffer_bytes(&job->key), error))
+		return false;
+	job->output->queued_bound -= job_bound(job);
+	queue->queued_bytes -= job->payload.len;
+	recycle(&job->payload);
+	recycle(&job->key);
+
+	/* Starting over when the ring is empty keeps few buffers in use, and those in the cache. */
+	queue->oldest = --queue->nqueued == 0 ? 0 : (queue->oldest + 1) % queue->njobs;
+	return true;
+}
+
+static bool
+should_retire(HFileBlockQueue *queue)
+{
+	return queue->nqueued == queue->njobs || queue->queued_bytes > MAX_QUEUED_BYTES ||
+		   (queue->nqueued > 0 && is_done(&queue->ring[queue->oldest]));
+}
+
+bool
+hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payload, HFileBuffer *key,
+				   HFileWritten written, void *arg, HFileError *error)
+{
+	HFileBlockQueue *queue = output->queue;
+	Job *job = &queue->ring[(queue->oldest + queue->nqueued) % queue->njobs];
+
+	if (!prepare_job(job, output, type, payload, error))
+		return false;
+	hfile_buffer_swap(&job->payload, payload);
+	hfile_buffer_swap(&job->key, key);
+	job->written = written;
+	job->arg = arg;
+	output->queued_bound += job_bound(job);
+	queue->queued_bytes += job->payload.len;
+	queue->nqueued++;
+
+	/* Handing over a block that needs no compression would cost more than it saves. */
+	if (output->settings.compression == HFILE_COMPRESSION_NONE)
+		run_here(job);
+	else
+		queue->executor->submit(queue->executor, &job->task);
+
+	while (should_retire(queue))
+		if (!hfile_queue_retire(queue, error))
+			return false;
+	return true;
+}
+
+bool
+hfile_output_drain(HFileOutput *output, HFileError *error)
+{
+	while (output->queued_bound > 0)
+		if (!hfile_queue_retire(output->queue, error))
+			return false;
+	return true;
+}
