@@ -71,8 +71,8 @@ copy_postgres() {
 		else
 			cp -Rsn "$folder/." "$1$folder"
 		fi
+		find "$1$folder" -name 'hfile[-_]*' -prune -exec rm -rf {} +
 	done
-	find "$1" -name 'hfile[-_]*' -prune -exec rm -rf {} +
 }
 
 # make_extension DESTDIR [COMPILER_FLAG...]: builds in $work/build, with $COPT too, and installs.
@@ -82,8 +82,8 @@ make_extension() {
 	[[ $(cat "$work/build/recipe" 2>/dev/null) == "$recipe" ]] || rm -rf "$work/build"
 	mkdir -p "$work/build"
 	echo "$recipe" >"$work/build/recipe"
-	make -s -j"$(nproc)" -C "$work/build" -f "$source/Makefile" "${make_flags[@]}" \
-		COPT="$flags" DESTDIR="$1" install
+	make -s -j"$(nproc)" -C "$work/build" -f "$source/Makefile" VPATH="$source" \
+		"${make_flags[@]}" COPT="$flags" DESTDIR="$1" install
 }
 
 # build_extension [COMPILER_FLAG...]: installs the extension into a new copy of PostgreSQL, to which
