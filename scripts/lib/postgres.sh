@@ -62,7 +62,6 @@ need_postgres() {
 # finds its files relative to its programs, so only those need to be real copies.
 copy_postgres() {
 	local part folder
-	rm -rf "$1"
 	for part in bindir pkglibdir sharedir; do
 		folder=$("$pg_config" "--$part")
 		mkdir -p "$1$folder"
@@ -89,10 +88,22 @@ make_extension() {
 # build_extension [COMPILER_FLAG...]: installs the extension into a new copy of PostgreSQL, to which
 # $work/postgresql leads, and puts its programs, $bindir, first on the PATH.
 build_extension() {
-	copy_postgres "$work/install"
-	make_extension "$work/install" "$@"
-	bindir=$work/install$("$pg_config" --bindir)
-	ln -sfn "${bindir%/*}" "$work/postgresql"
+	local prefix copy
+	prefix=$(dirname "$("$pg_config" --bindir)")
+	rm -rf "$work/install"
+	if [[ -d $prefix/conda-meta ]]; then
+		# conda writes the prefix into its programs, so only conda can make a copy that works.
+		cached "${work##*/}-conda" fetch_postgres "$pg_major"
+		copy=$work-conda
+		make_extension "$work/install" "$@"
+		cp -a --remove-destination "$work/install$prefix/." "$copy"
+	else
+		copy=$work/install$prefix
+		copy_postgres "$work/install"
+		make_extension "$work/install" "$@"
+	fi
+	ln -sfn "$copy" "$work/postgresql"
+	bindir=$copy/bin
 	PATH=$bindir:$PATH
 }
 
