@@ -13,7 +13,7 @@ make_flags=()
 packaged_postgres() {
 	local major
 	major=$(printf '%s\n' /usr/lib/postgresql/*/bin/postgres | cut -d/ -f5 | sort -n | tail -n 1)
-	if [[ $major == '*' ]] || ((${major%.*} < oldest_postgres)); then
+	if [[ $major != [0-9]* ]] || ((${major%.*} < oldest_postgres)); then
 		update_package_lists
 		major=$(apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p')
 	fi
