@@ -14,7 +14,7 @@ my %COLOR = (ours => '#1f6fb2', peer => '#aeb6bf', text => '#1f2328', faint => '
 
 # Pixels.
 my ($WIDTH, $MARGIN, $HEADER, $ROW, $BAR, $GAP) = (760, 24, 72, 24, 16, 14);
-my ($BAR_LEFT, $BAR_RIGHT) = (190, 590);
+my ($BAR_LEFT, $BAR_RIGHT) = (190, 570);
 
 # Returns nothing if the run has no such figures.
 sub svg
@@ -55,7 +55,7 @@ sub _bar
 	my $figure = Bench::Tables::number($case->{wall_s}) . ' s';
 	my ($color, $weight) = $case == $ours ? ($COLOR{ours}, 600) : ($COLOR{peer}, 400);
 
-	$figure .= sprintf ', %.1f× as long', $case->{wall_s} / $ours->{wall_s} if $case != $ours;
+	$figure .= ', ' . Bench::Tables::number($case->{wall_s} / $ours->{wall_s}) . '× as long' if $case != $ours;
 	return (
 		_text($BAR_LEFT - 10, $y + $BAR - 3, $label, qq{text-anchor="end" font-weight="$weight"}),
 		qq{<rect x="$BAR_LEFT" y="$y" width="$length" height="$BAR" fill="$color"/>},
