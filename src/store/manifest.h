@@ -9,6 +9,7 @@
 #include "utils/jsonb.h"
 
 #include "format/writer.h"
+#include "store/owner.h"
 
 typedef enum ClosedBy
 {
@@ -54,6 +55,10 @@ typedef struct RunInfo
 	int64 rows_unchanged;
 	List *families;		/* names in UTF-8: all that the series has named up to this run */
 	FileSummary *state; /* NULL when rows is 0 */
+
+	/* Set by the store. */
+	char predecessor[ID_SIZE]; /* empty in the first run */
+	int64 snapshot;			   /* grows with the transactions that the query could see */
 } RunInfo;
 
 typedef struct Manifest
@@ -63,6 +68,22 @@ typedef struct Manifest
 	ExportTotals totals;
 	List *files; /* of FileSummary, by family and then by key */
 	RunInfo run;
+
+	/* Set by the store. */
+	char id[ID_SIZE];
+	Owner owner;
+	int64 started; /* milliseconds since 1970 */
+	int64 finished;
 } Manifest;
+
+/* Appends the text of _manifest.json. */
+extern void manifest_write(StringInfo out, const Manifest *manifest);
+
+/*
+ * Reads the manifest of the export in a folder.  For a damaged or missing one
+ * it returns NULL and sets *problem to a sentence.  Every path in the result is
+ * a plain name inside its family's folder.
+ */
+extern Manifest *manifest_read(int dir, const char *folder, char **problem);
 
 #endif /* STORE_MANIFEST_H */

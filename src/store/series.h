@@ -14,7 +14,7 @@ typedef struct SeriesHead
 	int next_number;
 	Manifest *last;	   /* NULL before the first run */
 	char *state_path;  /* for messages; NULL if the last run left no rows */
-	HFileSource state; /* open until the stage finishes or aborts */
+	HFileSource state; /* readable until the transaction ends */
 } SeriesHead;
 
 /*

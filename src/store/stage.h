@@ -13,8 +13,8 @@
 typedef struct Stage Stage;
 typedef struct StagedFile StagedFile;
 
-/* The folder of a run's state.  No family can have this name, and loaders skip it. */
-#define STATE_FOLDER ".state"
+/* Called once, when the library loads. */
+extern void stage_register_callbacks(void);
 
 /* Checks the directory, runs recovery, and starts a stage that has no name yet. */
 extern Stage *stage_begin(void);
@@ -37,14 +37,17 @@ extern StagedFile *stage_create_file(Stage *stage, FileSummary *summary,
 /* Buffered.  Its first argument is the StagedFile, so that it serves as an HFileSink. */
 extern void staged_file_write(void *file, HFileBytes bytes);
 
-/* Frees the file and returns its CRC32C.  It is on disk by the end of stage_finish(). */
+/* Frees the file and returns its CRC32C.  It is synced before the commit. */
 extern uint32 staged_file_close(StagedFile *file);
 
 /*
- * Writes the manifest, adding id, owner and times, and syncs everything.
+ * Writes the manifest, adding id, owner and times.  All files must be closed.
  * Returns the absolute path that the export will have, in the current memory
  * context.  The stage keeps no pointer into the manifest.
  */
 extern char *stage_finish(Stage *stage, Manifest *manifest);
+
+/* Removes an export or a series at commit.  Its name may then be used once more. */
+extern bool stage_removal(const char *name, bool missing_ok);
 
 #endif /* STORE_STAGE_H */
