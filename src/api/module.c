@@ -7,6 +7,9 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "store/settings.h"
+#include "store/stage.h"
+
 PG_MODULE_MAGIC;
 
 PGDLLEXPORT void _PG_init(void);
@@ -14,5 +17,7 @@ PGDLLEXPORT void _PG_init(void);
 void
 _PG_init(void)
 {
+	store_define_settings();
+	stage_register_callbacks();
 	MarkGUCPrefixReserved("hfile_export");
 }
