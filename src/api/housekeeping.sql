@@ -18,7 +18,7 @@ CREATE FUNCTION hfile_list(
     OUT files bigint,
     OUT bytes bigint,
     OUT run integer,
-    OUT full_run boolean,
+    OUT is_full boolean,
     OUT path text,
     OUT problem text)
 RETURNS SETOF record
