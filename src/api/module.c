@@ -7,6 +7,7 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "export/settings.h"
 #include "store/settings.h"
 #include "store/stage.h"
 
@@ -18,6 +19,7 @@ void
 _PG_init(void)
 {
 	store_define_settings();
+	export_define_settings();
 	stage_register_callbacks();
 	MarkGUCPrefixReserved("hfile_export");
 }

@@ -6,16 +6,10 @@
 
 #include "utils/timestamp.h"
 
+#include "store/clock.h"
 #include "store/fs.h"
 #include "store/settings.h"
 #include "store/workspace.h"
-
-static int64
-now_in_milliseconds(void)
-{
-	return GetCurrentTimestamp() / 1000 +
-		   (int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY * 1000;
-}
 
 /* Where the group may write, the sticky bit lets it add _loaded but not replace our files. */
 static void
@@ -34,7 +28,7 @@ stage_begin(void)
 	Stage *stage = workspace_add_stage(STEP_PUBLISH);
 
 	stage->file_mode = store_file_mode;
-	stage->started = now_in_milliseconds();
+	stage->started = epoch_millis(GetCurrentTimestamp());
 	create_top_folder(stage);
 	return stage;
 }
@@ -128,7 +122,7 @@ stage_finish(Stage *stage, Manifest *manifest)
 	name_random_id(manifest->id);
 	manifest->owner = owner_current();
 	manifest->started = stage->started;
-	manifest->finished = now_in_milliseconds();
+	manifest->finished = epoch_millis(GetCurrentTimestamp());
 	manifest->run.number = stage->run;
 	manifest->run.snapshot = stage->snapshot;
 	strlcpy(manifest->run.predecessor, stage->predecessor, ID_SIZE);

@@ -8,6 +8,7 @@
 #include "utils/date.h"
 #include "utils/datetime.h"
 #include "utils/timestamp.h"
+#include "store/clock.h"
 #include "values/digits.h"
 #include "values/types.h"
 
@@ -15,7 +16,6 @@
 
 /* From Java's epoch to PostgreSQL's. */
 #define EPOCH_DAYS (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE)
-#define EPOCH_MSECS (EPOCH_DAYS * MSECS_PER_DAY)
 
 #define MAX_TEXT_LEN ((int) sizeof("5874897-12-31 23:59:59.999999+00 BC"))
 #define MAX_INTERVAL_LEN                                                                           \
@@ -25,12 +25,6 @@ static inline int64
 floor_divide(int64 value, int64 divisor)
 {
 	return value / divisor - (value % divisor < 0);
-}
-
-int64
-value_epoch_millis(TimestampTz timestamp)
-{
-	return floor_divide(timestamp, 1000) + EPOCH_MSECS;
 }
 
 /*
@@ -190,7 +184,7 @@ binary_timestamp(ValueEncoder *encoder, Datum value, StringInfo out)
 
 	if (unlikely(TIMESTAMP_NOT_FINITE(timestamp)))
 		refuse_infinite();
-	append_big_endian(out, value_epoch_millis(timestamp), 8);
+	append_big_endian(out, epoch_millis(timestamp), 8);
 }
 
 Datum
@@ -198,7 +192,7 @@ read_timestamp(HFileBytes bytes)
 {
 	int64 millis = (int64) read_big_endian(bytes, 8, TIMESTAMPOID);
 
-	if (millis < value_epoch_millis(MIN_TIMESTAMP) || millis >= value_epoch_millis(END_TIMESTAMP))
+	if (millis < epoch_millis(MIN_TIMESTAMP) || millis >= epoch_millis(END_TIMESTAMP))
 		refuse_out_of_range("timestamp");
 	return TimestampGetDatum((millis - EPOCH_MSECS) * 1000);
 }

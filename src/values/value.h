@@ -8,7 +8,6 @@
 #ifndef VALUES_VALUE_H
 #define VALUES_VALUE_H
 
-#include "datatype/timestamp.h"
 #include "lib/stringinfo.h"
 
 typedef enum ValueFormat
@@ -39,8 +38,5 @@ value_append(ValueEncoder *encoder, Datum value, StringInfo out)
 {
 	encoder->append(encoder, value, out);
 }
-
-/* Milliseconds since 1970, rounded down, of a finite timestamp. */
-extern int64 value_epoch_millis(TimestampTz timestamp);
 
 #endif /* VALUES_VALUE_H */

@@ -1,0 +1,37 @@
+/*
+ * columns.h
+ *	  What each column of a query means, worked out once from its name and type.
+ */
+#ifndef API_COLUMNS_H
+#define API_COLUMNS_H
+
+#include "access/tupdesc.h"
+
+#include "api/options.h"
+#include "export/schema.h"
+
+/* Attributes count from 0, which is the row key, so that also stands for "none". */
+typedef struct CellColumn
+{
+	int attribute;
+	Column column;
+	ValueEncoder *encoder; /* NULL for a jsonb object of cells */
+} CellColumn;
+
+typedef struct ColumnPlan
+{
+	ValueEncoder *key_encoder;
+	int timestamp;
+	Oid timestamp_type;
+	int ttl;
+	int delete;
+	int ncells;
+	CellColumn *cells; /* in HBase's order, and numbered as the schema's columns are */
+	int nobjects;
+	CellColumn *objects; /* the "family:*" columns */
+} ColumnPlan;
+
+/* Adds the families and columns to the schema, which must have no columns yet. */
+extern ColumnPlan *plan_columns(TupleDesc columns, const CallOptions *options, Schema *schema);
+
+#endif /* API_COLUMNS_H */

@@ -1,0 +1,265 @@
+/*
+ * merge.c
+ *	  A tournament tree of losers over sorted runs.
+ *
+ * The tree holds eight bytes of each run's key, taken after the prefix that all
+ * keys share, so most matches are one comparison of integers.  A run's buffer
+ * needs room only for a key: a payload that does not fit is read when its turn
+ * comes, so large values cost memory once, and not once for each run.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "export/merge.h"
+
+typedef struct RunReader
+{
+	SortRecord record; /* its key is in the buffer, and NULL at the end of the run */
+	uint8 *buffer;
+	size_t len;
+	size_t capacity; /* 0 if the buffer is a whole run in memory */
+	int64 offset;	 /* of the buffer in the file */
+	int64 end;		 /* of the run in the file */
+} RunReader;
+
+typedef struct Player
+{
+	uint64 word;
+	uint64 run;
+} Player;
+
+struct Merge
+{
+	MemoryContext context;
+	const Spill *spill;
+	int nruns;
+	int max_runs;
+	RunReader *readers;
+	Player *tree; /* the winner, then the loser of each match */
+	size_t shared;
+	uint8 *held; /* the returned record, when its run's buffer cannot keep it */
+	size_t held_capacity;
+};
+
+Merge *
+merge_create(void)
+{
+	Merge *merge = palloc0(sizeof(Merge));
+
+	merge->context = CurrentMemoryContext;
+	return merge;
+}
+
+/* Takes the record at this position of the buffer, if all of its key is there. */
+static inline bool
+take_record(RunReader *reader, size_t at)
+{
+	SortRecord record;
+
+	if (at >= reader->len)
+		return false;
+	record = run_get_record(reader->buffer + at);
+	if ((size_t) (record.key.data - reader->buffer) + record.key.len > reader->len)
+		return false;
+	reader->record = record;
+	return true;
+}
+
+/* Moves the buffer to the record at this position of it, which may lie past its end. */
+static void
+refill(const Merge *merge, RunReader *reader, size_t at)
+{
+	reader->offset += (int64) at;
+	reader->record.key.data = NULL;
+	while (reader->offset < reader->end)
+	{
+		reader->len = Min((int64) reader->capacity, reader->end - reader->offset);
+		spill_read(merge->spill, reader->offset, reader->buffer, reader->len);
+		memset(reader->buffer + reader->len, 0, RUN_PADDING);
+		if (take_record(reader, 0))
+			break;
+		reader->capacity *= 2;
+		reader->buffer = repalloc_huge(reader->buffer, reader->capacity + RUN_PADDING);
+	}
+}
+
+/* Copies the reader's record, and reads whatever part of it the buffer lacks. */
+static SortRecord
+hold_record(Merge *merge, const RunReader *reader)
+{
+	SortRecord record = reader->record;
+	size_t len = sort_record_len(record);
+	size_t at = record.key.data - reader->buffer;
+	size_t buffered = Min(len, reader->len - at);
+
+	if (len > merge->held_capacity)
+	{
+		if (merge->held != NULL)
+			pfree(merge->held);
+		merge->held = MemoryContextAllocHuge(merge->context, len);
+		merge->held_capacity = len;
+	}
+	memcpy(merge->held, record.key.data, buffered);
+	spill_read(merge->spill, reader->offset + (int64) (at + buffered), merge->held + buffered,
+			   len - buffered);
+	record.key.data = merge->held;
+	return record;
+}
+
+static inline Player
+player_of(const Merge *merge, uint64 run)
+{
+	HFileBytes key = merge->readers[run].record.key;
+
+	if (unlikely(key.data == NULL))
+		return (Player){PG_UINT64_MAX, run};
+	return (Player){run_key_word(key.data + merge->shared, key.len - merge->shared), run};
+}
+
+static bool
+wins_tie(const Merge *merge, uint64 run, uint64 other)
+{
+	HFileBytes a = merge->readers[run].record.key;
+	HFileBytes b = merge->readers[other].record.key;
+	int order;
+
+	if (a.data == NULL || b.data == NULL)
+		return a.data != NULL;
+	order = hfile_bytes_compare(a, b);
+	return order != 0 ? order < 0 : run < other;
+}
+
+/* Leaves the loser in the node and returns the winner.  Who wins is a coin toss: do not branch. */
+static inline Player
+play(const Merge *merge, Player *node, Player player)
+{
+	Player other = *node;
+	bool other_wins = other.word < player.word;
+	uint64 mask;
+	Player swap;
+
+	if (unlikely(other.word == player.word))
+		other_wins = wins_tie(merge, other.run, player.run);
+	mask = -(uint64) other_wins;
+	swap = (Player){(other.word ^ player.word) & mask, (other.run ^ player.run) & mask};
+	node->word = other.word ^ swap.word;
+	node->run = other.run ^ swap.run;
+	return (Player){player.word ^ swap.word, player.run ^ swap.run};
+}
+
+/* Plays all matches below a node, and returns their winner.  Leaves are numbered from nruns. */
+static Player
+play_subtree(Merge *merge, int node)
+{
+	if (node >= merge->nruns)
+		return player_of(merge, node - merge->nruns);
+	merge->tree[node] = play_subtree(merge, 2 * node);
+	return play(merge, &merge->tree[node], play_subtree(merge, 2 * node + 1));
+}
+
+static void
+open_run(Merge *merge, RunReader *reader, const Run *run, size_t buffer_size)
+{
+	*reader = (RunReader){.offset = run->offset, .end = run->offset + run->len};
+	if (run->data != NULL)
+	{
+		reader->buffer = run->data;
+		reader->len = run->len;
+		reader->record = run_get_record(run->data);
+		return;
+	}
+	reader->capacity = buffer_size;
+	reader->buffer = MemoryContextAlloc(merge->context, buffer_size + RUN_PADDING);
+	refill(merge, reader, 0);
+}
+
+void
+merge_start(Merge *merge, const Run *runs, int nruns, const Spill *spill, size_t buffer_size)
+{
+	merge_stop(merge);
+	if (nruns == 0)
+		return;
+	if (nruns > merge->max_runs)
+	{
+		if (merge->max_runs > 0)
+		{
+			pfree(merge->readers);
+			pfree(merge->tree);
+		}
+		merge->readers = MemoryContextAlloc(merge->context, nruns * sizeof(RunReader));
+		merge->tree = MemoryContextAlloc(merge->context, nruns * sizeof(Player));
+		merge->max_runs = nruns;
+	}
+	merge->spill = spill;
+	merge->nruns = nruns;
+	merge->shared = runs[0].shared;
+	for (int i = 0; i < nruns; i++)
+	{
+		HFileBytes first;
+
+		open_run(merge, &merge->readers[i], &runs[i], buffer_size);
+		first = merge->readers[0].record.key;
+		first.len = Min(merge->shared, runs[i].shared);
+		merge->shared = hfile_common_prefix(first, merge->readers[i].record.key);
+	}
+	merge->tree[0] = play_subtree(merge, 1);
+}
+
+void
+merge_stop(Merge *merge)
+{
+	for (int i = 0; i < merge->nruns; i++)
+	{
+		if (merge->readers[i].capacity > 0)
+			pfree(merge->readers[i].buffer);
+	}
+	merge->nruns = 0;
+}
+
+size_t
+merge_shared(const Merge *merge)
+{
+	return merge->shared;
+}
+
+bool
+merge_next(Merge *merge, SortRecord *record, bool *key_repeats)
+{
+	Player winner;
+	Player player;
+	RunReader *reader;
+	SortRecord current;
+	size_t next;
+
+	if (unlikely(merge->nruns == 0))
+		return false;
+	winner = merge->tree[0];
+	reader = &merge->readers[winner.run];
+	current = reader->record;
+	if (unlikely(current.key.data == NULL))
+		return false;
+
+	next = (size_t) (current.key.data - reader->buffer) + sort_record_len(current);
+	if (unlikely(!take_record(reader, next)))
+	{
+		if (reader->capacity > 0)
+			current = hold_record(merge, reader);
+		refill(merge, reader, next);
+	}
+
+	player = player_of(merge, winner.run);
+	for (uint64 node = (merge->nruns + winner.run) / 2; node > 0; node /= 2)
+		player = play(merge, &merge->tree[node], player);
+	merge->tree[0] = player;
+
+	*record = current;
+	*key_repeats = false;
+	if (player.word == winner.word)
+	{
+		HFileBytes key = merge->readers[player.run].record.key;
+
+		*key_repeats = key.data != NULL && hfile_bytes_equal(key, current.key);
+	}
+	return true;
+}

@@ -1,0 +1,36 @@
+/*
+ * output.h
+ *	  HFiles on their way into a stage: the format library's writer, joined to
+ *	  the store's files and to PostgreSQL's errors and memory.
+ */
+#ifndef EXPORT_OUTPUT_H
+#define EXPORT_OUTPUT_H
+
+#include "export/pool.h"
+#include "store/stage.h"
+
+typedef struct Output Output;
+typedef struct OutputFile OutputFile;
+
+/* It lives in the pool's memory context, and frees all it holds along with that. */
+extern Output *output_create(Pool *pool, Stage *stage);
+
+/* Bytes written so far, to all files. */
+extern int64 output_bytes(const Output *output);
+
+/*
+ * summary has its folder (as its family) and its settings.  previous is as for
+ * stage_create_file().
+ */
+extern OutputFile *output_open(Output *output, HFileBytes family, FileSummary *summary,
+							   const FileSummary *previous);
+
+extern void output_append(OutputFile *file, HFileBytes key, const HFileCell *cells, int ncells);
+
+/* Whether the file's full blocks take this many bytes, as stored. */
+extern bool output_reached(OutputFile *file, int64 size);
+
+/* Completes the summary, and frees the file. */
+extern void output_close(OutputFile *file, ClosedBy reason);
+
+#endif /* EXPORT_OUTPUT_H */

@@ -1,0 +1,226 @@
+/*
+ * record.h
+ *	  One input row as the sorter holds it: a row key and a run of cells.
+ *
+ * The payload is a list of steps, each starting with a varint.  A record has one
+ * timestamp and one TTL, given before its cells if they are not the export's.
+ *
+ *	  STEP_UNORDERED					the cells may be in any order, and may clash
+ *	  STEP_TIMESTAMP, int64
+ *	  STEP_TTL, int64
+ *	  STEP_CLEAR, family				a family delete, one millisecond earlier
+ *	  STEP_CELL, family, kind, qualifier, value
+ *	  STEP_COLUMNS + 2n, value			a put in column n of the schema
+ *	  STEP_COLUMNS + 2n + 1				a delete of that column
+ *
+ * Family and kind take a byte each.  Qualifiers and values follow their length.
+ * Without STEP_UNORDERED each family's cells are together and in HBase's order.
+ */
+#ifndef EXPORT_RECORD_H
+#define EXPORT_RECORD_H
+
+#include "lib/stringinfo.h"
+
+#include "export/run.h"
+#include "export/schema.h"
+
+enum
+{
+	STEP_UNORDERED,
+	STEP_TIMESTAMP,
+	STEP_TTL,
+	STEP_CLEAR,
+	STEP_CELL,
+	STEP_COLUMNS
+};
+
+/* Room for a step up to the start of its first qualifier or value. */
+#define STEP_MAX_LEN 16
+
+/*
+ * To build a record: record_begin(), append the key to bytes, record_end_key(),
+ * then the steps.  A qualifier or value is appended to bytes between the call
+ * that opens it and the one that closes it.
+ */
+typedef struct RecordBuilder
+{
+	StringInfoData bytes;
+	size_t key_len;
+	int64 number; /* of the input row, from 1 */
+	int64 null_markers;
+	const Schema *schema;
+	const ExportOptions *options;
+	int64 cell_room; /* what max_cell_size leaves for family, qualifier and value */
+} RecordBuilder;
+
+extern void record_builder_init(RecordBuilder *builder, const Schema *schema,
+								const ExportOptions *options);
+
+/* The parts of the functions below that rarely run. */
+extern void record_refuse_key(const RecordBuilder *builder, bool is_null);
+extern void record_refuse_cell(const RecordBuilder *builder, Column column, size_t value_len);
+extern void record_add_time(RecordBuilder *builder, int64 timestamp, int64 ttl);
+extern void record_widen_length(RecordBuilder *builder, int start);
+
+static inline HFileBytes
+record_key(const RecordBuilder *builder)
+{
+	return hfile_bytes(builder->bytes.data, builder->key_len);
+}
+
+static inline void
+record_begin(RecordBuilder *builder)
+{
+	builder->bytes.len = 0;
+	builder->number++;
+}
+
+static inline void
+record_end_key(RecordBuilder *builder)
+{
+	/* Two lengths, then those of row and family, the timestamp and the type. */
+	const int64 cell_overhead = 4 + 4 + 2 + 1 + 8 + 1;
+
+	builder->key_len = builder->bytes.len;
+	if (unlikely(builder->key_len == 0 || builder->key_len > HFILE_MAX_ROW_LEN))
+		record_refuse_key(builder, false);
+	builder->cell_room = builder->options->max_cell_size - cell_overhead - builder->bytes.len;
+}
+
+/* Writes a step's first varint and returns what follows it, to be counted by the caller. */
+static inline uint8 *
+record_step(RecordBuilder *builder, uint32 step, int operand_len)
+{
+	StringInfo bytes = &builder->bytes;
+	uint8 *operands;
+
+	if (unlikely(bytes->maxlen - bytes->len <= STEP_MAX_LEN))
+		enlargeStringInfo(bytes, STEP_MAX_LEN);
+	operands = hfile_put_varint((uint8 *) bytes->data + bytes->len, step);
+	bytes->len = (int) (operands - (uint8 *) bytes->data) + operand_len;
+	return operands;
+}
+
+/* Fills in the length before the bytes from start on, for which one byte was left. */
+static inline size_t
+record_close_bytes(RecordBuilder *builder, int start)
+{
+	size_t len = builder->bytes.len - start;
+
+	if (likely(len < 0x80))
+		builder->bytes.data[start - 1] = (char) len;
+	else
+		record_widen_length(builder, start);
+	return len;
+}
+
+static inline void
+record_check_size(const RecordBuilder *builder, Column column, size_t value_len)
+{
+	size_t family_len = builder->schema->families[column.family].name.len;
+
+	if (unlikely((int64) (family_len + column.qualifier.len + value_len) > builder->cell_room))
+		record_refuse_cell(builder, column, value_len);
+}
+
+/* Opens the value of a put in a column of the schema, and returns where it starts. */
+static inline int
+record_open_column(RecordBuilder *builder, int column)
+{
+	record_step(builder, STEP_COLUMNS + 2 * column, 1);
+	return builder->bytes.len;
+}
+
+static inline void
+record_close_column(RecordBuilder *builder, int column, int start)
+{
+	record_check_size(builder, builder->schema->columns[column],
+					  record_close_bytes(builder, start));
+}
+
+/* Whether a NULL writes a delete marker.  In a replaced row it needs none. */
+static inline bool
+record_marks_nulls(const RecordBuilder *builder)
+{
+	return builder->options->nulls == NULLS_DELETE && !builder->options->replace_rows;
+}
+
+static inline void
+record_null_column(RecordBuilder *builder, int column)
+{
+	if (!record_marks_nulls(builder))
+		return;
+	record_step(builder, STEP_COLUMNS + 2 * column + 1, 0);
+	builder->null_markers++;
+}
+
+/* These come before any cell, in this order. */
+extern void record_mark_unordered(RecordBuilder *builder);
+
+static inline void
+record_set_time(RecordBuilder *builder, int64 timestamp, int64 ttl)
+{
+	if (timestamp != builder->options->timestamp || ttl != HFILE_NO_TTL)
+		record_add_time(builder, timestamp, ttl);
+}
+
+/* A cell outside the schema's columns.  A put of NULL is what the options make of it. */
+extern void record_add_cell(RecordBuilder *builder, Column column, HFileKind kind,
+							const HFileBytes *value);
+
+/* A NULL in place of all the cells of a family. */
+extern void record_null_family(RecordBuilder *builder, int family);
+
+static inline SortRecord
+record_finish(const RecordBuilder *builder)
+{
+	return (SortRecord){record_key(builder), builder->bytes.len - builder->key_len};
+}
+
+/* The timestamp of a marker that clears the way for cells with this one. */
+extern int64 timestamp_before(int64 timestamp, HFileBytes key);
+
+typedef struct RecordReader
+{
+	HFileBytes key;
+	const uint8 *next;
+	const uint8 *end;
+	bool unordered;
+	int64 timestamp;
+	int64 ttl;
+} RecordReader;
+
+/* Reads up to the first cell. */
+static inline void
+record_open(RecordReader *reader, SortRecord record, const ExportOptions *options)
+{
+	HFileBytes payload = sort_record_payload(record);
+
+	*reader = (RecordReader){.key = record.key,
+							 .next = payload.data,
+							 .end = payload.data + payload.len,
+							 .timestamp = options->timestamp,
+							 .ttl = options->ttl};
+	while (reader->next < reader->end && *reader->next < STEP_CLEAR)
+	{
+		uint8 step = *reader->next++;
+
+		if (step == STEP_UNORDERED)
+			reader->unordered = true;
+		else
+		{
+			memcpy(step == STEP_TTL ? &reader->ttl : &reader->timestamp, reader->next,
+				   sizeof(int64));
+			reader->next += sizeof(int64);
+		}
+	}
+}
+
+/*
+ * Decodes the next cells that share a family, at most max of them, and returns
+ * how many: 0 at the end.  They point into the record.
+ */
+extern int record_read(RecordReader *reader, const Schema *schema, int *family, HFileCell *cells,
+					   int max);
+
+#endif /* EXPORT_RECORD_H */
