@@ -122,6 +122,9 @@ final class Ledger implements Closeable {
       fields.addProperty("has_rows", entry.hasRows);
       fields.addProperty("begun_id", entry.begunId);
       replace(new GsonBuilder().serializeNulls().setPrettyPrinting().create().toJson(ledger) + "\n");
+    } catch (FileSystemException e) {
+      throw new Failure("could not write " + quote(file), "Check that the disk has room, and that this "
+          + "user loaded the folder before: no member of the group may replace another's file.", e);
     } finally {
       rewrite.release();
     }
