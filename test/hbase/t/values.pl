@@ -121,4 +121,28 @@ is_deeply([ each_in_sql("hfile_escape(decode(v, 'hex'))", @{ in_hex(@keys) }) ],
 is_deeply([ each_in_sql("encode(hfile_unescape(v), 'hex')", @$printed) ],
 	in_hex(@keys), 'hfile_unescape reads what Bytes.toStringBinary prints');
 
+# An export stores those same bytes, here under salted keys in a table that RegionSplitter divided.
+my @columns = qw(number amount ratio at flag label);
+$node->sql(<<~'SQL');
+	CREATE TABLE readings AS
+	SELECT hfile_salt(hfile_key('binary', 'r', i)) AS key, -i::bigint AS number, i / 7.0 AS amount,
+		sqrt(i) AS ratio, to_timestamp(i * 1000.5) AS at, i % 2 = 0 AS flag, ARRAY[to_timestamp(i)] AS label
+	FROM generate_series(1, 500) AS i
+	SQL
+foreach my $format (qw(text binary))
+{
+	my $table = "values_$format";
+	my $files = $node->sql(<<~"SQL");
+		SELECT count(*) FROM hfile_export('$table', 'TABLE readings',
+			jsonb_build_object('family', 'd', 'format', '$format', 'splits', hfile_splits(5, 'hex')))
+		SQL
+	my @cells = map { "SELECT key, 'd', '$_', hfile_encode($_, '$format') FROM readings" } @columns;
+
+	is($files, 5, "$format: salted keys reach every region");
+	$hbase->create_table($table, ['d'],
+		splits => $hbase->call('split_points', algorithm => 'HexStringSplit', regions => 5));
+	$hbase->load($table, $node->directory($table));
+	$hbase->check_ok($table, $node, join(' UNION ALL ', @cells), as_loaded => 1);
+}
+
 done_testing();
