@@ -81,3 +81,91 @@ hfile_block_seal(HFileBuffer *block, HFileBlockType type, size_t payload_size,
 	block->len = size;
 	return true;
 }
+
+const char *
+hfile_block_type_name(HFileBlockType type)
+{
+	return block_types[type].name;
+}
+
+static bool
+find_type(HFileBytes magic, HFileBlockType *type)
+{
+	for (int i = 0; i < HFILE_BLOCK_TYPES; i++)
+	{
+		*type = (HFileBlockType) i;
+		if (hfile_bytes_equal(magic, hfile_text(block_types[i].magic)))
+			return true;
+	}
+	return false;
+}
+
+static bool
+sizes_agree(const HFileBlockHeader *header, uint64_t size, uint64_t covered)
+{
+	if (covered < HFILE_BLOCK_HEADER_SIZE || size > INT32_MAX || header->payload_size > INT32_MAX)
+		return false;
+
+	/* No codec comes near doubling its input. */
+	if (header->stored_size > 2 * (uint64_t) header->payload_size + 1024)
+		return false;
+	if (header->bytes_per_checksum == 0)
+		return header->checksum_type == CHECKSUM_NONE && size == covered;
+	return covered <= size && header->bytes_per_checksum <= INT32_MAX &&
+		   size - covered == checksums_size((size_t) covered, header->bytes_per_checksum);
+}
+
+bool
+hfile_block_parse_header(const uint8_t *bytes, int64_t offset, int64_t limit,
+						 HFileBlockHeader *header, HFileError *error)
+{
+	HFileInput in = hfile_input(hfile_bytes(bytes, HFILE_BLOCK_HEADER_SIZE));
+	HFileBytes magic = hfile_take_bytes(&in, MAGIC_SIZE);
+	uint64_t size = HFILE_BLOCK_HEADER_SIZE + (uint64_t) hfile_take_u32(&in);
+	uint32_t covered;
+
+	header->payload_size = hfile_take_u32(&in);
+	header->previous_offset = hfile_take_i64(&in);
+	header->checksum_type = hfile_take_u8(&in);
+	header->bytes_per_checksum = hfile_take_u32(&in);
+	covered = hfile_take_u32(&in);
+	header->stored_size = (size_t) covered - HFILE_BLOCK_HEADER_SIZE;
+	header->extent = (HFileExtent){offset, (uint32_t) size};
+
+	if (!find_type(magic, &header->type))
+		return hfile_corrupt(error, offset, "A block should start here, but its magic is missing.");
+	if (header->checksum_type > CHECKSUM_CRC32C)
+		return hfile_corrupt(error, offset, "A block has the unknown checksum type %d.",
+							 header->checksum_type);
+	if (!sizes_agree(header, size, covered))
+		return hfile_corrupt(error, offset, "The sizes in a block's header contradict each other.");
+	if ((int64_t) size > limit - offset)
+		return hfile_corrupt(error, offset, "A block of %u bytes runs into the file's trailer.",
+							 header->extent.size);
+	if (header->payload_size > HFILE_MAX_PAYLOAD_SIZE)
+		return hfile_fail(error, HFILE_ERROR_LIMIT, offset,
+						  "A block claims to hold %zu bytes, and the limit is %zu.",
+						  header->payload_size, HFILE_MAX_PAYLOAD_SIZE);
+	return true;
+}
+
+bool
+hfile_block_check(const HFileBlockHeader *header, const uint8_t *bytes, HFileError *error)
+{
+	size_t covered = HFILE_BLOCK_HEADER_SIZE + header->stored_size;
+	const uint8_t *stored = bytes + covered;
+
+	if (header->checksum_type == CHECKSUM_NONE)
+		return true;
+	for (size_t at = 0; at < covered; at += header->bytes_per_checksum, stored += CHECKSUM_SIZE)
+	{
+		uint32_t computed = checksum(header->checksum_type, bytes + at,
+									 hfile_min(covered - at, header->bytes_per_checksum));
+
+		if (computed != hfile_load_u32(stored))
+			return hfile_corrupt(error, header->extent.offset,
+								 "A block stores the checksum %08X, but its contents give %08X.",
+								 hfile_load_u32(stored), computed);
+	}
+	return true;
+}

@@ -49,4 +49,32 @@ extern size_t hfile_block_size(size_t stored_size);
 extern bool hfile_block_seal(HFileBuffer *block, HFileBlockType type, size_t payload_size,
 							 int64_t previous_offset);
 
+typedef struct HFileBlockHeader
+{
+	HFileBlockType type;
+	HFileExtent extent;
+	size_t stored_size;
+	size_t payload_size; /* a claim, until the payload is decompressed */
+	int64_t previous_offset;
+	uint8_t checksum_type;
+	size_t bytes_per_checksum;
+} HFileBlockHeader;
+
+/* "leaf index" and so on. */
+extern const char *hfile_block_type_name(HFileBlockType type);
+
+static inline bool
+hfile_block_is_data(HFileBlockType type)
+{
+	return type == HFILE_BLOCK_DATA || type == HFILE_BLOCK_ENCODED_DATA;
+}
+
+/* Reads the header of the block at the offset, which must end at or before limit. */
+extern bool hfile_block_parse_header(const uint8_t *bytes, int64_t offset, int64_t limit,
+									 HFileBlockHeader *header, HFileError *error);
+
+/* Checks the checksums of a whole block. */
+extern bool hfile_block_check(const HFileBlockHeader *header, const uint8_t *bytes,
+							  HFileError *error);
+
 #endif /* HFILE_BLOCK_H */

@@ -5,6 +5,7 @@
 #include "format/bloom.h"
 
 #define META_VERSION 3
+#define MAX_HASHES 255 /* far more than any error rate calls for */
 #define KEY_COMPARATOR "org.apache.hadoop.hbase.CellComparatorImpl"
 
 static const struct
@@ -53,4 +54,66 @@ hfile_bloom_meta_encode(const HFileBloomMeta *meta, HFileBuffer *out)
 	hfile_buffer_add_vlong(out, comparator.len);
 	hfile_buffer_add(out, comparator);
 	hfile_index_encode_root(&meta->chunks, out);
+}
+
+bool
+hfile_bloom_meta_parse(HFileBloomMeta *meta, HFileBytes payload, int64_t offset, HFileError *error)
+{
+	HFileInput in = hfile_input(payload);
+	uint32_t version = hfile_take_u32(&in);
+	uint32_t nchunks;
+
+	meta->total_bytes = hfile_take_i64(&in);
+	meta->nhashes = hfile_take_u32(&in);
+	meta->hash_type = hfile_take_u32(&in);
+	meta->keys = hfile_take_i64(&in);
+	meta->capacity = hfile_take_i64(&in);
+	nchunks = hfile_take_u32(&in);
+	meta->has_flat_keys = hfile_take_bytes(&in, hfile_take_vlong(&in)).len > 0;
+	if (in.failed || version != META_VERSION || meta->nhashes > MAX_HASHES ||
+		meta->hash_type >= HFILE_HASH_TYPES || nchunks == 0)
+		return hfile_corrupt(error, offset, "A bloom filter's meta block is malformed.");
+	return hfile_index_take_root(&meta->chunks, &in, nchunks, offset, error) &&
+		   (!meta->has_flat_keys || hfile_index_check_keys(&meta->chunks, offset, error));
+}
+
+bool
+hfile_bloom_is_usable(const HFileBloomMeta *meta)
+{
+	return meta->chunks.count > 0 && meta->hash_type == HFILE_MURMUR_HASH_TYPE;
+}
+
+int
+hfile_bloom_compare(const HFileBloomMeta *meta, HFileBytes a, HFileBytes b)
+{
+	HFileKey a_key;
+	HFileKey b_key;
+	bool a_valid;
+	bool b_valid;
+
+	if (!meta->has_flat_keys)
+		return hfile_bytes_compare(a, b);
+	a_valid = hfile_key_parse(a, &a_key);
+	b_valid = hfile_key_parse(b, &b_key);
+	return a_valid && b_valid ? hfile_key_compare(&a_key, &b_key) : a_valid - b_valid;
+}
+
+bool
+hfile_bloom_test(const HFileBloomMeta *meta, HFileBytes chunk, HFileBytes key)
+{
+	HFileBloomHash hash = hfile_bloom_hash(key);
+	uint64_t nbits = (uint64_t) chunk.len * 8;
+	bool power_of_two = (nbits & (nbits - 1)) == 0;
+	int all = 1;
+
+	if (nbits == 0)
+		return false;
+	for (uint32_t i = 0; i < meta->nhashes; i++)
+	{
+		uint64_t bit = hfile_bloom_next_bit(&hash);
+
+		bit = power_of_two ? bit & (nbits - 1) : bit % nbits;
+		all &= chunk.data[bit / 8] >> bit % 8;
+	}
+	return all;
 }

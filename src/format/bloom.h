@@ -27,7 +27,9 @@ typedef struct HFileBloomMeta
 	HFileIndex chunks;
 } HFileBloomMeta;
 
+/* HBase can be set to use Jenkins (0) or Murmur3 (2) instead. */
 #define HFILE_MURMUR_HASH_TYPE 1
+#define HFILE_HASH_TYPES 3
 
 /* A key's bits are at first, first + step and so on. */
 typedef struct HFileBloomHash
@@ -94,5 +96,17 @@ hfile_bloom_next_bit(HFileBloomHash *hash)
 }
 
 extern void hfile_bloom_meta_encode(const HFileBloomMeta *meta, HFileBuffer *out);
+
+extern bool hfile_bloom_meta_parse(HFileBloomMeta *meta, HFileBytes payload, int64_t offset,
+								   HFileError *error);
+
+/* False for an absent filter, and for one with a hash function that we do not have. */
+extern bool hfile_bloom_is_usable(const HFileBloomMeta *meta);
+
+/* Orders two keys of the filter.  A malformed one counts as the lowest. */
+extern int hfile_bloom_compare(const HFileBloomMeta *meta, HFileBytes a, HFileBytes b);
+
+/* Whether a chunk has all the bits of a key. */
+extern bool hfile_bloom_test(const HFileBloomMeta *meta, HFileBytes chunk, HFileBytes key);
 
 #endif /* HFILE_BLOOM_H */

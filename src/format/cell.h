@@ -35,6 +35,14 @@ typedef struct HFileCell
 	HFileKind kind;
 } HFileCell;
 
+/* A cell with its place. */
+typedef struct HFileEntry
+{
+	HFileBytes row;
+	HFileBytes family;
+	HFileCell cell;
+} HFileEntry;
+
 /* "put", "delete_column" and so on; NULL for an unknown code. */
 extern const char *hfile_kind_name(HFileKind kind);
 

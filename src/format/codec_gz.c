@@ -8,7 +8,7 @@
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 
-/* Input for one step of decompress_some: about a tenth of a usual block. */
+/* Input for one step of decompress_some: a small part of a usual block. */
 #define SLICE_SIZE 1024
 
 /* The scratch size affects the output, so it is fixed for each level. */
@@ -29,7 +29,7 @@ static GzContext *
 get_context(HFileCodecCall *call)
 {
 	if (*call->context == NULL)
-		*call->context = calloc(1, sizeof(GzContext));
+		*call->context = malloc(sizeof(GzContext));
 	return *call->context;
 }
 

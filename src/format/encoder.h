@@ -12,6 +12,7 @@
 
 #include "format/encoding.h"
 #include "format/key.h"
+#include "format/tags.h"
 #include "format/tally.h"
 
 /*
@@ -139,9 +140,7 @@ hfile_put_tags(HFileEncoder *encoder, int64_t ttl, uint8_t *out)
 	if (len == 0)
 		return out;
 	encoder->ttl_cells++;
-	out = hfile_put_u16(out, HFILE_TTL_TAG_SIZE - sizeof(uint16_t));
-	*out++ = HFILE_TTL_TAG_TYPE;
-	return hfile_put_u64(out, (uint64_t) ttl);
+	return hfile_put_ttl_tag(out, ttl);
 }
 
 /* Sets the step's relation to a cell of another row. */

@@ -32,7 +32,7 @@ typedef struct HFileEncodingMethods
 	/* Optional: takes from the decoder's input what surrounds a block's cells. */
 	bool (*decode_frame)(HFileDecoder *decoder);
 
-	/* Moves to the next cell.  On failure it stays where it was. */
+	/* Moves to the next cell.  If the input runs out, it stays where it was. */
 	bool (*decode)(HFileDecoder *decoder);
 } HFileEncodingMethods;
 
@@ -54,9 +54,5 @@ hfile_data_block_type(HFileEncoding encoding)
 /* An unencoded cell starts with two lengths, and its tags with one. */
 #define HFILE_CELL_LENGTHS_SIZE 8
 #define HFILE_TAGS_LENGTH_SIZE 2
-
-/* A tag is a u16 length, a type and a payload.  This one's is i64 milliseconds. */
-#define HFILE_TTL_TAG_TYPE 8
-#define HFILE_TTL_TAG_SIZE 11
 
 #endif /* HFILE_ENCODING_H */

@@ -8,6 +8,7 @@
  * The timestamp, or how much older it is than the last one if that is shorter,
  * is a magnitude in as few little-endian bytes as it needs.
  */
+#include "format/decoder.h"
 #include "format/encoder.h"
 
 #define SAME_KEY_LEN 0x01
@@ -66,10 +67,58 @@ encode(HFileEncoder *encoder, HFileRun *run, HFileError *error)
 	return hfile_encode_run(encoder, run, put_cell, error);
 }
 
+static bool
+decode_frame(HFileDecoder *decoder)
+{
+	decoder->entry.family = hfile_take_bytes(&decoder->in, hfile_take_u8(&decoder->in));
+	if (decoder->in.failed)
+		return hfile_decoder_run_out(decoder);
+	if (decoder->entry.family.len > HFILE_MAX_FAMILY_LEN)
+		return hfile_decoder_refuse(decoder, "has a malformed family");
+	return true;
+}
+
+static int64_t
+take_timestamp(HFileInput *in, int flags, int64_t last)
+{
+	HFileBytes bytes = hfile_take_bytes(in, 1 + (flags >> TIMESTAMP_LEN_SHIFT & 7));
+	uint64_t time = 0;
+
+	for (size_t i = bytes.len; i > 0; i--)
+		time = time << 8 | bytes.data[i - 1];
+	if (flags & TIMESTAMP_IS_NEGATIVE)
+		time = -time;
+	return (int64_t) (flags & TIMESTAMP_IS_DIFFERENCE ? (uint64_t) last - time : time);
+}
+
+static bool
+decode(HFileDecoder *decoder)
+{
+	const HFileCell *last = &decoder->entry.cell;
+	HFileInput in = decoder->in;
+	int flags = hfile_take_u8(&in);
+	HFileKeyDelta delta;
+	int64_t timestamp;
+	uint8_t type;
+	HFileBytes value;
+
+	if (!hfile_take_key_delta(decoder, &in, flags & SAME_KEY_LEN, flags & SAME_VALUE_LEN, &delta))
+		return false;
+	if (decoder->first && !delta.new_row)
+		return hfile_decoder_refuse_common(decoder);
+	timestamp = take_timestamp(&in, flags, last->timestamp);
+	type = flags & SAME_TYPE ? (uint8_t) last->kind : hfile_take_u8(&in);
+	value = hfile_take_bytes(&in, delta.value_len);
+	return hfile_decoder_advance(decoder, &in) && hfile_decoder_apply_delta(decoder, &delta) &&
+		   hfile_decoder_finish_cell(decoder, timestamp, type, value);
+}
+
 const HFileEncodingMethods hfile_encoding_diff = {
 	.name = "diff",
 	.stored_name = "DIFF",
 	.id = 3,
 	.is_delta = true,
 	.encode = encode,
+	.decode_frame = decode_frame,
+	.decode = decode,
 };

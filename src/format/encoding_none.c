@@ -2,6 +2,7 @@
  * encoding_none.c
  *	  Unencoded cells: i32 key length, i32 value length, key, value.
  */
+#include "format/decoder.h"
 #include "format/encoder.h"
 
 HFILE_INLINE uint8_t *
@@ -20,4 +21,5 @@ const HFileEncodingMethods hfile_encoding_none = {
 	.name = "none",
 	.stored_name = "NONE",
 	.encode = encode,
+	.decode = hfile_decode_plain_cell,
 };

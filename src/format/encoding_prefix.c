@@ -7,6 +7,7 @@
  *
  * Between versions of one column, common runs on into timestamp and type.
  */
+#include "format/decoder.h"
 #include "format/encoder.h"
 
 /* The leading bytes of timestamp and type that the step shares. */
@@ -51,10 +52,37 @@ encode(HFileEncoder *encoder, HFileRun *run, HFileError *error)
 	return hfile_encode_run(encoder, run, put_cell, error);
 }
 
+static bool
+decode(HFileDecoder *decoder)
+{
+	const HFileEntry *last = &decoder->entry;
+	HFileInput in = decoder->in;
+	uint64_t rest_len = hfile_take_varint(&in);
+	uint64_t value_len = hfile_take_varint(&in);
+	uint64_t common = hfile_take_varint(&in);
+	HFileBytes rest = hfile_take_bytes(&in, rest_len);
+	HFileBytes value = hfile_take_bytes(&in, value_len);
+	bool shares_tail;
+
+	if (!hfile_decoder_advance(decoder, &in))
+		return false;
+
+	/* Only keys of one length may share more than they have before the timestamp. */
+	shares_tail =
+		common > 0 && common + HFILE_KEY_TAIL_SIZE > hfile_min(decoder->key_len, common + rest.len);
+	if (common > decoder->key_len || (shares_tail && common + rest.len != decoder->key_len))
+		return hfile_decoder_refuse_common(decoder);
+	decoder->same_row = common > HFILE_ROW_LEN_SIZE + last->row.len + last->family.len;
+	if (!hfile_buffer_splice(&decoder->key, (size_t) common, rest))
+		return hfile_decoder_refuse(decoder, NULL);
+	return hfile_decoder_finish_flat_cell(decoder, hfile_buffer_bytes(&decoder->key), value);
+}
+
 const HFileEncodingMethods hfile_encoding_prefix = {
 	.name = "prefix",
 	.stored_name = "PREFIX",
 	.id = 2,
 	.is_delta = true,
 	.encode = encode,
+	.decode = decode,
 };

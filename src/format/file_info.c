@@ -4,6 +4,7 @@
  */
 #include "format/file_info.h"
 
+#include "format/key.h"
 #include "format/protobuf.h"
 
 #define MAGIC "PBUF"
@@ -11,6 +12,9 @@
 #define PAIR_FIELD 1
 #define NAME_FIELD 1
 #define VALUE_FIELD 2
+
+#define FROM_FIELD 1
+#define TO_FIELD 2
 
 static const struct
 {
@@ -81,4 +85,116 @@ hfile_info_encode(const HFileInfo *info, HFileBuffer *out)
 	out->failed |= pair.failed || message.failed;
 	hfile_buffer_free(&pair);
 	hfile_buffer_free(&message);
+}
+
+static bool
+take_magic(HFileInput *in)
+{
+	return hfile_bytes_equal(hfile_take_bytes(in, strlen(MAGIC)), hfile_text(MAGIC));
+}
+
+static bool
+parse_pair(HFileInfo *info, HFileBytes pair)
+{
+	HFileInput in = hfile_input(pair);
+	HFileBytes name = hfile_text("");
+	HFileBytes value = hfile_text("");
+	HFileField field;
+
+	while (hfile_protobuf_take(&in, &field))
+	{
+		if (field.id == NAME_FIELD)
+			name = field.bytes;
+		else if (field.id == VALUE_FIELD)
+			value = field.bytes;
+	}
+	for (int key = 0; key < HFILE_INFO_KEYS; key++)
+		if (hfile_bytes_equal(name, hfile_text(keys[key].name)))
+			info->values[key] = value;
+	return !in.failed;
+}
+
+bool
+hfile_info_parse(HFileInfo *info, HFileBytes payload, int64_t offset, HFileError *error)
+{
+	HFileInput in = hfile_input(payload);
+	bool ok = take_magic(&in);
+	HFileInput message = hfile_input(hfile_take_bytes(&in, hfile_take_varint(&in)));
+	HFileField field;
+
+	*info = (HFileInfo){0};
+	while (ok && hfile_protobuf_take(&message, &field))
+		ok = field.id != PAIR_FIELD || parse_pair(info, field.bytes);
+	if (!ok || in.failed || message.failed)
+		return hfile_corrupt(error, offset, "The file info is malformed.");
+	return true;
+}
+
+const char *
+hfile_info_name(HFileInfoKey key)
+{
+	return keys[key].name;
+}
+
+bool
+hfile_info_is_malformed(const HFileInfo *info, HFileInfoKey key)
+{
+	int64_t min;
+	int64_t max;
+	HFileKey flat;
+
+	if (!hfile_info_has(info, key))
+		return false;
+	if (key == HFILE_INFO_TIME_RANGE)
+		return !hfile_info_time_range(info, &min, &max);
+	if (key == HFILE_INFO_LAST_KEY || key == HFILE_INFO_BIGGEST_KEY)
+		return !hfile_key_parse(info->values[key], &flat);
+	return keys[key].width != 0 && info->values[key].len != keys[key].width;
+}
+
+bool
+hfile_info_number(const HFileInfo *info, HFileInfoKey key, int64_t *number)
+{
+	HFileBytes value = info->values[key];
+
+	if (value.len == 0 || value.len != keys[key].width)
+		return false;
+	if (value.len == sizeof(int64_t))
+		*number = (int64_t) hfile_load_u64(value.data);
+	else if (value.len == sizeof(int32_t))
+		*number = (int32_t) hfile_load_u32(value.data);
+	else
+		*number = value.data[0] != 0;
+	return true;
+}
+
+/* The range is two i64, or a protobuf message behind the magic. */
+bool
+hfile_info_time_range(const HFileInfo *info, int64_t *min, int64_t *max)
+{
+	HFileBytes value = info->values[HFILE_INFO_TIME_RANGE];
+	HFileInput in;
+	HFileField field;
+	int64_t range[2] = {0, 0};
+
+	if (value.len == 0)
+		return false;
+	in = hfile_input(value);
+	if (take_magic(&in))
+	{
+		while (hfile_protobuf_take(&in, &field))
+			if (field.id == FROM_FIELD || field.id == TO_FIELD)
+				range[field.id - FROM_FIELD] = (int64_t) field.number;
+	}
+	else
+	{
+		in = hfile_input(value);
+		range[0] = hfile_take_i64(&in);
+		range[1] = hfile_take_i64(&in);
+	}
+	if (in.failed)
+		return false;
+	*min = range[0];
+	*max = range[1];
+	return true;
 }

@@ -53,4 +53,23 @@ extern void hfile_info_set_time_range(HFileInfo *info, int64_t min, int64_t max)
 /* Appends to out. */
 extern void hfile_info_encode(const HFileInfo *info, HFileBuffer *out);
 
+/* Points the values into the payload of the block at the offset. */
+extern bool hfile_info_parse(HFileInfo *info, HFileBytes payload, int64_t offset,
+							 HFileError *error);
+
+extern const char *hfile_info_name(HFileInfoKey key);
+
+static inline bool
+hfile_info_has(const HFileInfo *info, HFileInfoKey key)
+{
+	return info->values[key].data != NULL;
+}
+
+/* Whether the value is there, but not in the form that HBase parses for the key. */
+extern bool hfile_info_is_malformed(const HFileInfo *info, HFileInfoKey key);
+
+/* Each gives false, and sets nothing, if the value is absent or malformed. */
+extern bool hfile_info_number(const HFileInfo *info, HFileInfoKey key, int64_t *number);
+extern bool hfile_info_time_range(const HFileInfo *info, int64_t *min, int64_t *max);
+
 #endif /* HFILE_FILE_INFO_H */

@@ -10,6 +10,7 @@
 #define HFILE_INDEX_H
 
 #include "format/block.h"
+#include "format/key.h"
 
 #define HFILE_MAX_INDEX_LEVELS 16
 
@@ -44,6 +45,26 @@ extern size_t hfile_index_nonroot_size(const HFileIndex *index);
 extern void hfile_index_encode_root(const HFileIndex *index, HFileBuffer *out);
 extern void hfile_index_encode_nonroot(const HFileIndex *index, HFileBuffer *out);
 extern void hfile_mid_key_encode(HFileMidKey mid_key, HFileBuffer *out);
+
+/*
+ * Each replaces the index's entries with those of the block at the offset.  The
+ * blocks that they name must follow each other, and lie before that one.
+ */
+extern bool hfile_index_take_root(HFileIndex *index, HFileInput *in, uint64_t count, int64_t offset,
+								  HFileError *error);
+extern bool hfile_index_parse_nonroot(HFileIndex *index, HFileBytes payload, int64_t offset,
+									  HFileError *error);
+
+/* False if the root has none. */
+extern bool hfile_mid_key_take(HFileInput *in, HFileMidKey *mid_key);
+
+/* Checks that every key is a flat key, which the next two functions rely on. */
+extern bool hfile_index_check_keys(const HFileIndex *index, int64_t offset, HFileError *error);
+extern HFileKey hfile_index_key(const HFileIndex *index, size_t position);
+
+/* The number of entries whose keys are not above the given one. */
+extern size_t hfile_index_search(const HFileIndex *index, const HFileKey *key);
+extern size_t hfile_index_search_bytes(const HFileIndex *index, HFileBytes key);
 
 extern void hfile_index_clear(HFileIndex *index);
 extern void hfile_index_free(HFileIndex *index);

@@ -11,6 +11,9 @@
 #define MINOR_VERSION 3
 #define MINOR_VERSION_SHIFT 24
 #define VERSION_OFFSET (HFILE_TRAILER_SIZE - sizeof(uint32_t))
+#define VERSION_2_SIZE 212
+
+#define UNCOMPRESSED_CODEC 2
 
 #define COMPARATOR_FIELD 11
 #define CODEC_FIELD 12
@@ -58,4 +61,55 @@ hfile_trailer_encode(const HFileTrailer *trailer, HFileBuffer *out)
 	}
 	hfile_buffer_free(&message);
 	return ok;
+}
+
+static bool
+check_version(HFileBytes tail, int64_t offset, HFileError *error)
+{
+	uint32_t major = 0;
+
+	if (tail.len >= sizeof(uint32_t))
+		major =
+			hfile_load_u32(tail.data + tail.len - sizeof(uint32_t)) % (1 << MINOR_VERSION_SHIFT);
+	if (major == MAJOR_VERSION && tail.len == HFILE_TRAILER_SIZE &&
+		memcmp(tail.data, MAGIC, strlen(MAGIC)) == 0)
+		return true;
+
+	/* Without its magic, a cut that happens to end in a small number would pass for one. */
+	if (major == 2 && tail.len >= VERSION_2_SIZE &&
+		memcmp(tail.data + tail.len - VERSION_2_SIZE, MAGIC, strlen(MAGIC)) == 0)
+		return hfile_fail(error, HFILE_ERROR_UNSUPPORTED,
+						  offset + (int64_t) tail.len - VERSION_2_SIZE,
+						  "The file is of HFile version 2, and only version 3 is supported.");
+	return hfile_corrupt(error, offset,
+						 "The file has no trailer: it is truncated, or is no HFile.");
+}
+
+bool
+hfile_trailer_parse(HFileTrailer *trailer, HFileBytes tail, int64_t offset, HFileError *error)
+{
+	HFileInput in = hfile_input(tail);
+	HFileInput message;
+	HFileField field;
+
+	if (!check_version(tail, offset, error))
+		return false;
+	hfile_take_bytes(&in, strlen(MAGIC));
+	message = hfile_input(hfile_take_bytes(&in, hfile_take_varint(&in)));
+	*trailer = (HFileTrailer){.comparator = hfile_text(""), .codec = UNCOMPRESSED_CODEC};
+	while (hfile_protobuf_take(&message, &field))
+	{
+		if (field.id == ENCRYPTION_KEY_FIELD)
+			return hfile_fail(error, HFILE_ERROR_UNSUPPORTED, offset,
+							  "The file is encrypted, and encryption is not supported.");
+		if (field.id == COMPARATOR_FIELD)
+			trailer->comparator = field.bytes;
+		else if (field.id == CODEC_FIELD && field.is_number)
+			trailer->codec = (int64_t) field.number;
+		else if (field.id - 1 < hfile_lengthof(number_fields) && field.is_number)
+			memcpy((char *) trailer + number_fields[field.id - 1], &field.number, sizeof(int64_t));
+	}
+	if (in.failed || message.failed)
+		return hfile_corrupt(error, offset, "The trailer is malformed.");
+	return true;
 }

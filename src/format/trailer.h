@@ -32,4 +32,11 @@ typedef struct HFileTrailer
 /* Replaces the buffer's contents with HFILE_TRAILER_SIZE bytes. */
 extern bool hfile_trailer_encode(const HFileTrailer *trailer, HFileBuffer *out);
 
+/*
+ * Reads the trailer from a file's last HFILE_TRAILER_SIZE bytes, or all of a
+ * shorter file.  They start at the offset, and must outlive the trailer.
+ */
+extern bool hfile_trailer_parse(HFileTrailer *trailer, HFileBytes tail, int64_t offset,
+								HFileError *error);
+
 #endif /* HFILE_TRAILER_H */

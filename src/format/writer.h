@@ -13,6 +13,7 @@
 #include "format/cell.h"
 #include "format/error.h"
 #include "format/settings.h"
+#include "format/stats.h"
 #include "format/task.h"
 
 typedef struct HFileBlockQueue HFileBlockQueue;
@@ -24,20 +25,6 @@ typedef struct HFileSink
 	void (*write)(void *arg, HFileBytes bytes);
 	void *arg;
 } HFileSink;
-
-/* What a file holds. */
-typedef struct HFileStats
-{
-	HFileBytes first_row;
-	HFileBytes last_row;
-	int64_t rows;
-	int64_t cells; /* delete markers included */
-	int64_t deletes;
-	int64_t min_timestamp; /* of the cells; TIMERANGE may start lower */
-	int64_t max_timestamp;
-	int64_t bytes;
-	int64_t raw_bytes; /* the cells before encoding and compression */
-} HFileStats;
 
 extern HFileBlockQueue *hfile_queue_create(HFileExecutor *executor, HFileError *error);
 
