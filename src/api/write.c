@@ -63,3 +63,41 @@ hfile_sql_export(PG_FUNCTION_ARGS)
 	export_end(export);
 	return (Datum) 0;
 }
+
+static Datum
+run_row(TupleDesc type, const ExportResult *result)
+{
+	const Manifest *manifest = &result->manifest;
+	Datum values[] = {CStringGetTextDatum(result->path),
+					  Int32GetDatum(manifest->run.number),
+					  BoolGetDatum(manifest->run.full),
+					  Int64GetDatum(manifest->timestamp),
+					  Int64GetDatum(manifest->run.rows),
+					  Int64GetDatum(manifest->run.rows_unchanged),
+					  Int64GetDatum(manifest->totals.rows_put),
+					  Int64GetDatum(manifest->totals.rows_empty),
+					  Int64GetDatum(manifest->totals.rows_deleted),
+					  Int64GetDatum(manifest->totals.cells),
+					  Int64GetDatum(manifest->totals.files),
+					  Int64GetDatum(manifest->totals.bytes)};
+	bool nulls[lengthof(values)] = {false};
+
+	return HeapTupleGetDatum(heap_form_tuple(type, values, nulls));
+}
+
+PG_FUNCTION_INFO_V1(hfile_sql_sync);
+
+Datum
+hfile_sql_sync(PG_FUNCTION_ARGS)
+{
+	TupleDesc type;
+	Export *export;
+	Datum row;
+
+	if (get_call_result_type(fcinfo, NULL, &type) != TYPEFUNC_COMPOSITE)
+		elog(ERROR, "return type must be a row type");
+	export = export_query(fcinfo, SCOPE_SYNC);
+	row = run_row(BlessTupleDesc(type), export_finish(export));
+	export_end(export);
+	return row;
+}

@@ -19,8 +19,8 @@
 #include "export/replace.h"
 #include "export/settings.h"
 #include "export/sorter.h"
+#include "export/sync.h"
 #include "store/clock.h"
-#include "store/series.h"
 
 /* Records between two updates of pg_stat_progress_copy. */
 #define PROGRESS_INTERVAL 256
@@ -39,6 +39,7 @@ struct Export
 	StringInfoData waiting; /* if presorted: the record before the builder's */
 	SortRecord waiting_record;
 	Row *row;
+	Sync *sync;
 	FamilySet replaced; /* by replace_rows */
 	Output *output;
 	Writers *writers;
@@ -145,6 +146,9 @@ export_start(Export *export)
 	export->row = row_create(export->pool, row_memory, export->schema, options);
 	export->output = output_create(export->pool, export->stage);
 	export->writers = writers_create(export->output, export->schema, options);
+	if (export->series != NULL)
+		export->sync = sync_create(export->series, export->schema, options, export->output,
+								   export->writers, &export->result.manifest);
 	start_progress(export);
 	MemoryContextSwitchTo(caller);
 	return &export->builder;
@@ -203,7 +207,10 @@ take_sorted(Export *export, SortRecord record, bool key_repeats)
 	row_add(export->row, record, key_repeats);
 	if (key_repeats)
 		return;
-	write_row(export);
+	if (export->sync != NULL)
+		sync_row(export->sync, export->row);
+	else
+		write_row(export);
 }
 
 /* A record waits for the next one, which tells whether its row is whole. */
@@ -292,6 +299,8 @@ export_finish(Export *export)
 	else if (export->waiting_record.key.data != NULL)
 		take_sorted(export, export->waiting_record, false);
 	row_release(export->row);
+	if (export->sync != NULL)
+		sync_finish(export->sync);
 
 	manifest->files = writers_finish(export->writers);
 	manifest->options = export->options->given;
