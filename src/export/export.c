@@ -96,7 +96,8 @@ choose_timestamp(Export *export)
 		TimestampTz replayed = RecoveryInProgress() ? GetLatestXTime() : 0;
 		int64 now = epoch_millis(replayed != 0 ? replayed : GetCurrentTimestamp());
 
-		options->timestamp = stage_take_timestamp(export->stage, Max(now, earliest));
+		now = stage_take_timestamp(export->stage, now);
+		options->timestamp = Max(now, earliest);
 	}
 	else if (options->timestamp < earliest)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
