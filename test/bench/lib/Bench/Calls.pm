@@ -20,7 +20,7 @@ sub _arguments
 
 sub export_sql { return 'SELECT sum(cells) AS cells FROM hfile_export(' . _arguments(@_) . ')' }
 
-sub sync_sql { return 'SELECT count(*) FROM hfile_sync(' . _arguments('out', @_) . ')' }
+sub sync_sql { return 'SELECT * FROM hfile_sync(' . _arguments('out', @_) . ')' }
 
 sub export_call
 {
@@ -43,10 +43,11 @@ sub agg_call
 		  . "AS files FROM $from) exports, unnest(files)");
 }
 
+# $cells is what a full export would write; %expect holds totals of the run.
 sub sync_call
 {
-	my ($cells, $query, $options) = @_;
-	return (side => 'hfile_export', sql => sync_sql($query, $options), units => $cells);
+	my ($cells, $query, $options, %expect) = @_;
+	return (side => 'hfile_export', sql => sync_sql($query, $options), units => $cells, expect => \%expect);
 }
 
 # The reading calls need a setup that exports "source", and lists some of its keys in the table "wanted".

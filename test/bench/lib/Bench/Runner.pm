@@ -10,7 +10,6 @@
 #   setup    true if it needs its group's setup, which runs once
 #   output   the folder whose files are sized, if it writes any
 #   units    what to divide its time by, if not its cells
-#   rows     how many rows its state covers, for hfile_sync
 #   expect   figures that must come out exactly so
 # Cases write under "out" in the export directory, which is removed after each measurement.  A setup writes "source".
 package Bench::Runner;
@@ -64,7 +63,7 @@ sub run_group
 			}
 			_check($case, $figures);
 			$self->{results}->add({ units => $case->{units} // $case->{expect}{cells},
-					rows => $case->{rows}, %$figures, case => $case->{name}, side => $case->{side}, round => $round });
+					%$figures, case => $case->{name}, side => $case->{side}, round => $round });
 			printf STDERR "%-52s %9.3f s\n", $case->{name}, $figures->{wall_s};
 			remove_tree("$self->{directory}/out");
 		}

@@ -157,10 +157,13 @@ sub _sync
 	for my $times (1, 10)
 	{
 		my ($data, $rows, $cells) = _table($ORDERS, $scale, $times);
-		$_ = $_ / 1000 * 999 for $rows, $cells;
+		my %totals = (rows_put => $rows * 9 / 1000, rows_deleted => $rows / 1000, rows_unchanged => $rows * 990 / 1000);
+
+		$cells = $cells * 999 / 1000;
 		my @cases = _cases("sync/${times}x", $data,
 			[ 'export', export_call($cells, $today) ],
-			[ 'changed', sync_call($cells, $today), before => sync_sql($yesterday), output => 'out/000002', rows => $rows ]);
+			[ 'changed', sync_call($cells, $today, undef, %totals), before => sync_sql($yesterday),
+				output => 'out/000002' ]);
 		push @groups, { cases => \@cases };
 	}
 	return @groups;
@@ -228,8 +231,8 @@ sub _feature_group
 	my %calls = (
 		export => [ export_call($cells, $query, $options) ],
 		agg => [ agg_call($cells, $feature->{tuples}, $options, $feature->{group_by}) ],
-		sync => [ sync_call($cells, $query, $options), output => 'out' ],
-		resync => [ sync_call($cells, $query, $options), before => sync_sql($query, $options) ],
+		sync => [ sync_call($cells, $query, $options, rows_unchanged => 0), output => 'out' ],
+		resync => [ sync_call($cells, $query, $options, cells => 0), before => sync_sql($query, $options) ],
 		scan => [ scan_call($cells) ],
 		verify => [ verify_call($cells) ],
 		get => [ get_call() ]);
