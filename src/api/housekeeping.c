@@ -11,6 +11,7 @@
 #include "utils/tuplestore.h"
 
 #include "store/catalog.h"
+#include "store/clock.h"
 #include "store/stage.h"
 
 PG_FUNCTION_INFO_V1(hfile_sql_list);
@@ -43,11 +44,10 @@ add_text(ListRow *row, const char *text)
 static void
 add_time(ListRow *row, int64 milliseconds, bool known)
 {
-	const int64 epoch = (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * USECS_PER_DAY;
 	int64 time = 0;
 
 	known = known && milliseconds >= 0 && !pg_mul_s64_overflow(milliseconds, 1000, &time);
-	add_value(row, TimestampTzGetDatum(time - epoch), known);
+	add_value(row, TimestampTzGetDatum(time - EPOCH_MSECS * 1000), known);
 }
 
 static void

@@ -192,6 +192,11 @@ commit_finish(Workspace *workspace)
 	if (ok && publish_sync(directory, workspace->steps, WARNING))
 		return true;
 	if (!intent_mark_committed(workspace->fd, true) || !sync_workspace(workspace))
-		directory_report(directory, WARNING, "record the commit in", workspace->path);
+		ereport(
+			WARNING,
+			(errcode_for_file_access(),
+			 errmsg("could not record the commit in \"%s/%s\": %m", directory->path,
+					workspace->path),
+			 errhint("Clear the cause, then check with hfile_list() that nothing is missing.")));
 	return false;
 }

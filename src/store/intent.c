@@ -27,6 +27,9 @@
 
 #define LAST_LINE "\nend\n"
 
+/* A full disk may refuse the rename that marks a commit.  This bit of the mode takes no space. */
+#define SPARE_MARK S_IXUSR
+
 static const char *const step_names[] = {"publish", "remove", "prune"};
 
 /* A copy of a cluster has the same system id, but gives the same xids to other transactions. */
@@ -144,6 +147,18 @@ read_whole(const Directory *directory, const char *path, StringInfo text)
 	return true;
 }
 
+/* Compared with another file, since some file systems and some people make all files executable. */
+static bool
+has_spare_mark(const Directory *directory, const char *workspace)
+{
+	struct stat intent;
+	struct stat alive;
+
+	return fs_stat(directory->root, name_join(workspace, INTENT_FILE), &intent) &&
+		   fs_stat(directory->root, name_join(workspace, ALIVE_FILE), &alive) &&
+		   (intent.st_mode & ~alive.st_mode & SPARE_MARK) != 0;
+}
+
 Outcome
 intent_read(const Directory *directory, const char *workspace, List **steps)
 {
@@ -155,6 +170,8 @@ intent_read(const Directory *directory, const char *workspace, List **steps)
 	*steps = NIL;
 	if (!marked && !read_whole(directory, name_join(workspace, INTENT_FILE), &text))
 		return OUTCOME_ABORTED;
+	if (!marked)
+		marked = has_spare_mark(directory, workspace);
 	if (strcmp(next_field(&text.data, " "), "xid") != 0)
 		return OUTCOME_IN_DOUBT;
 	xid = strtou64(next_field(&text.data, "\n"), NULL, 10);
@@ -173,9 +190,15 @@ intent_read(const Directory *directory, const char *workspace, List **steps)
 bool
 intent_mark_committed(int workspace, bool durably)
 {
+	const char *name = COMMITTED_FILE;
+
 	if (renameat(workspace, INTENT_FILE, workspace, COMMITTED_FILE) != 0 && errno != ENOENT)
-		return false;
-	return !durably || (fs_sync_file(workspace, COMMITTED_FILE) && fs_sync_folder(workspace, ""));
+	{
+		name = INTENT_FILE;
+		if (fchmodat(workspace, name, PRIVATE_FILE | SPARE_MARK, 0) != 0)
+			return false;
+	}
+	return !durably || (fs_sync_file(workspace, name) && fs_sync_folder(workspace, ""));
 }
 
 bool

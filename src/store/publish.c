@@ -101,7 +101,7 @@ publish_steps(const Directory *directory, int workspace, List *steps, int elevel
 						 errmsg("could not %s \"%s/%s\": %m",
 								step->kind == STEP_PUBLISH ? "publish" : "remove", directory->path,
 								step->name),
-						 errdetail("The transaction has committed, and nothing is lost."),
+						 errdetail("The transaction has committed, and its files are kept."),
 						 errhint("Clear the cause, then call hfile_list() to finish the job.")));
 	}
 	return ok;

@@ -42,7 +42,7 @@ store_define_settings(void)
 							   PGC_SUSET, 0, NULL, NULL, NULL);
 	DefineCustomIntVariable("hfile_export.file_mode", "Sets the permissions of exported files.",
 							"Folders get the matching permissions.", &store_file_mode, 0640, 0,
-							0777, PGC_SUSET, 0, check_file_mode, NULL, show_file_mode);
+							07777, PGC_SUSET, 0, check_file_mode, NULL, show_file_mode);
 	DefineCustomIntVariable("hfile_export.max_files",
 							"Limits the number of HFiles that one transaction writes.", NULL,
 							&store_max_files, 10000, 1, INT_MAX, PGC_SUSET, 0, NULL, NULL, NULL);
