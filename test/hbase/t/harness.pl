@@ -1,4 +1,4 @@
-# The harness itself, on files that HBase wrote: its commands work, and its checks can fail.
+# The harness itself: its commands work, and its checks can fail.
 use strict;
 use warnings FATAL => 'all';
 
@@ -15,6 +15,15 @@ my @cells = map { { key => $_, family => 'f', qualifier => 'q', value => "value 
 my $source = q{SELECT chr(i) k, 'f' f, 'q' q, 'value ' || chr(i) v, 5 ts
 	FROM generate_series(97, 122) i};
 
+sub edit_file
+{
+	my ($path, $edit) = @_;
+	my $bytes = $edit->(slurp_file($path));
+	unlink $path;
+	append_to_file($path, $bytes);
+	return;
+}
+
 # Returns a new folder with those cells in f/file, after passing the file's bytes through $edit.
 sub folder
 {
@@ -23,12 +32,7 @@ sub folder
 	my $path = "$folder/f/file";
 
 	$hbase->call('plain_file', path => $path, cells => \@cells, compression => $compression);
-	if ($edit)
-	{
-		my $bytes = $edit->(slurp_file($path));
-		unlink $path;
-		append_to_file($path, $bytes);
-	}
+	edit_file($path, $edit) if $edit;
 	return $folder;
 }
 
@@ -64,6 +68,11 @@ is_deeply(
 	[ map { { start => $_, files => { f => 1 } } } '', 'n' ],
 	'having split the table in the middle');
 
+# The middle of five rows is a split key that HBase 2.6 cannot scan backward from; see SplitKey.
+$hbase->create_table('harness_five', ['f']);
+$hbase->put('harness_five', @cells[ 0 .. 4 ]);
+$hbase->check_ok('harness_five', $node, "$source LIMIT 5");
+
 ok(!eval { $hbase->load('harness', $plain) }, 'a file that the loader splits is an error');
 like($@, qr/given \[f\/file\] but took \[.*bottom/, 'that names the halves');
 
@@ -79,6 +88,16 @@ like(
 	problem('harness_damage', $wrong_sources{value}),
 	qr/checksum verification failed/,
 	'the check sees a bad checksum, though every cell is as expected');
+
+# An emptied bloom filter hides rows from gets alone.
+$node->export('no_bloom', qq{SELECT k, v AS "f:q" FROM ($source) s},
+	{ compression => 'none', timestamp => 5 });
+my ($file) = glob $node->directory(qw(no_bloom f *));
+edit_file($file, sub { $_[0] =~ s/(BLMFBLK2.{25}).{16}/$1 . "\0" x 16/ser });
+$hbase->truncate_table('harness_damage');
+$hbase->load('harness_damage', $node->directory('no_bloom'));
+like(problem('harness_damage', $source), qr/get expected .* but found nothing/,
+	'the check sees a wrong bloom filter');
 $hbase->drop_table('harness_damage');
 
 $hbase->create_table('harness_writes', { f => { versions => 5 } }, splits => ["\x80"]);

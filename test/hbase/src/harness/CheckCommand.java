@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.regionserver.HStore;
-import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * The standard check: compares "table" with the cells in the file "expected", then, unless
@@ -27,7 +25,7 @@ final class CheckCommand implements Command {
       Comparison first = compare(cluster, request);
       if (!request.flag("as_loaded")) {
         stage = "after a split";
-        SplitCommand.split(cluster, table, splitKey(cluster, table, first.middleKey));
+        SplitCommand.split(cluster, table, SplitKey.near(cluster, table, first.middleKey));
         compare(cluster, request);
 
         stage = "after a major compaction";
@@ -55,18 +53,5 @@ final class CheckCommand implements Command {
       }
       return comparison;
     }
-  }
-
-  /** The first key from this one on that does not start a region already. */
-  private static byte[] splitKey(Cluster cluster, TableName table, byte[] from) {
-    Set<byte[]> starts = new TreeSet<>(Bytes.BYTES_COMPARATOR);
-    cluster.regions(table).forEach(region -> starts.add(region.getRegionInfo().getStartKey()));
-
-    // A split key becomes part of a row key in hbase:meta, so the longest keys would not fit.
-    byte[] key = Bytes.head(from, Math.min(from.length, 1000));
-    while (starts.contains(key)) {
-      key = Bytes.add(key, new byte[1]);
-    }
-    return key;
   }
 }

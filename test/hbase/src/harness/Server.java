@@ -69,7 +69,7 @@ public final class Server {
       return JSON.toJson(result == null ? Map.of() : Map.of("result", result));
     } catch (Exception | AssertionError | LinkageError e) {
       e.printStackTrace();
-      return JSON.toJson(Map.of("error", e.toString()));
+      return JSON.toJson(Map.of("error", String.format("%.2000s", e)));
     }
   }
 
