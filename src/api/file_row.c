@@ -15,7 +15,7 @@ from_utf8(const char *string)
 	return pg_any_to_server(string, (int) strlen(string), PG_UTF8);
 }
 
-static Datum
+Datum
 key_datum(HFileBytes key)
 {
 	return PointerGetDatum(cstring_to_text_with_len((const char *) key.data, (int) key.len));

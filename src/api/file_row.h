@@ -28,4 +28,7 @@ enum
 /* Fills FILE_COLUMNS values, none of them null.  folder is the export's absolute path. */
 extern void file_row_values(const char *folder, const FileSummary *file, Datum *values);
 
+/* A row key as bytea. */
+extern Datum key_datum(HFileBytes key);
+
 #endif /* API_FILE_ROW_H */

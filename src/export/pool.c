@@ -291,6 +291,12 @@ pool_create(int nthreads)
 	return pool;
 }
 
+void
+pool_keep(Pool *pool)
+{
+	pool->owner = TopSubTransactionId;
+}
+
 MemoryContext
 pool_context(Pool *pool)
 {

@@ -22,6 +22,9 @@ typedef struct Pool Pool;
 extern Pool *pool_create(int nthreads);
 extern void pool_destroy(Pool *pool);
 
+/* Lets the pool outlive its subtransaction, though not the transaction. */
+extern void pool_keep(Pool *pool);
+
 extern MemoryContext pool_context(Pool *pool);
 
 /* For short tasks, which wake a helper in groups.  Its waits check for interrupts. */

@@ -12,10 +12,22 @@
 #include "store/fs.h"
 #include "store/ledger.h"
 #include "store/lookup.h"
+#include "store/settings.h"
 #include "store/workspace.h"
 
 /* A region's folder keeps this beside its families. */
 #define EDITS_FOLDER "recovered.edits"
+
+/* What a lookup's result depends on. */
+typedef struct LookupBasis
+{
+	char *setting; /* hfile_export.directory, as written */
+	char *name;
+	const Stage *stage; /* from find_stage(); only compared */
+	const Owner *owner; /* NULL outside an export */
+	char *path;
+	struct stat st;
+} LookupBasis;
 
 static void
 report_missing(const char *name)
@@ -31,6 +43,10 @@ set_folder(Lookup *lookup, const char *folder, const char *name, const char *par
 	lookup->folder = pstrdup(folder);
 	lookup->shown = name_join(lookup->root, name_shown(name));
 	lookup->part = pstrdup(part);
+
+	/* If this fails, the lookup is never current. */
+	lookup->basis->path = name_join(name_join(lookup->root, folder), part);
+	(void) lstat(lookup->basis->path, &lookup->basis->st);
 }
 
 StoredItem *
@@ -141,6 +157,12 @@ find_store_files(const Lookup *lookup)
 	return in_families != NIL ? in_families : loose;
 }
 
+static bool
+may_read_foreign(void)
+{
+	return has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES);
+}
+
 static void
 resolve_foreign(Lookup *lookup, const Directory *directory, const char *name)
 {
@@ -153,7 +175,7 @@ resolve_foreign(Lookup *lookup, const Directory *directory, const char *name)
 			directory_report(directory, ERROR, "stat", name);
 		report_missing(name);
 	}
-	if (!has_privs_of_role(GetUserId(), ROLE_PG_READ_SERVER_FILES))
+	if (!may_read_foreign())
 		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 						errmsg("permission denied to read \"%s\"", name_shown(name)),
 						errdetail("Only roles with the privileges of pg_read_server_files may read "
@@ -211,9 +233,9 @@ report_series(const char *series, int newest)
 
 /* The stage of this transaction whose name is this one or above it. */
 static Stage *
-find_stage(const Directory *directory, const char *name)
+find_stage(const char *root, const char *name)
 {
-	Workspace *workspace = workspace_find(directory->path);
+	Workspace *workspace = workspace_find(root);
 	char *prefix = pstrdup(name);
 
 	for (;;)
@@ -229,13 +251,26 @@ find_stage(const Directory *directory, const char *name)
 	}
 }
 
+static void
+check_rights(Lookup *lookup, const Entry *entry, const char *name)
+{
+	Owner *owner = palloc(sizeof(Owner));
+
+	entry_check_rights(entry, name);
+	*owner = entry->owner;
+	if (owner->name != NULL)
+		owner->name = pstrdup(owner->name);
+	lookup->basis->owner = owner;
+}
+
 /* Returns false if the name is to be found among what is published. */
 static bool
 resolve_staged(Lookup *lookup, const Directory *directory, const char *name)
 {
-	Stage *stage = find_stage(directory, name);
+	Stage *stage = find_stage(directory->path, name);
 	char *export;
 
+	lookup->basis->stage = stage;
 	if (stage == NULL)
 		return false;
 	if (stage->step.kind == STEP_REMOVE)
@@ -252,7 +287,7 @@ resolve_staged(Lookup *lookup, const Directory *directory, const char *name)
 	set_folder(lookup, workspace_export_path(stage), export, name_within(export, name));
 
 	/* The role may have changed since it was written. */
-	entry_check_rights(&(Entry){.kind = ENTRY_EXPORT, .owner = stage->owner}, export);
+	check_rights(lookup, &(Entry){.kind = ENTRY_EXPORT, .owner = stage->owner}, export);
 	read_export(lookup, directory, name);
 	return true;
 }
@@ -263,7 +298,7 @@ resolve_published(Lookup *lookup, const Directory *directory, const char *name, 
 {
 	Entry entry = entry_read(directory, export);
 
-	entry_check_rights(&entry, export);
+	check_rights(lookup, &entry, export);
 	if (entry.kind == ENTRY_SERIES)
 	{
 		const char *rest = name_within(export, name);
@@ -315,6 +350,8 @@ lookup_name(const char *given, bool damaged_ok)
 	directory_open(&directory, false);
 	lookup->root = directory.path;
 	name = clean_name(&directory, given);
+	lookup->basis = palloc(sizeof(LookupBasis));
+	*lookup->basis = (LookupBasis){.setting = pstrdup(store_directory), .name = name};
 	if (!resolve_staged(lookup, &directory, name))
 	{
 		char *export = entry_enclosing(&directory, name);
@@ -331,6 +368,19 @@ lookup_name(const char *given, bool damaged_ok)
 						errdetail_internal("%s", lookup->problem),
 						errhint("Copy the export again from its source, or repeat it.")));
 	return lookup;
+}
+
+bool
+lookup_is_current(const Lookup *lookup)
+{
+	const LookupBasis *basis = lookup->basis;
+	struct stat st;
+
+	return store_directory != NULL && strcmp(store_directory, basis->setting) == 0 &&
+		   (basis->owner != NULL ? owner_permits(basis->owner) : may_read_foreign()) &&
+		   find_stage(lookup->root, basis->name) == basis->stage && lstat(basis->path, &st) == 0 &&
+		   st.st_ino == basis->st.st_ino && st.st_ctim.tv_sec == basis->st.st_ctim.tv_sec &&
+		   st.st_ctim.tv_nsec == basis->st.st_ctim.tv_nsec;
 }
 
 bool

@@ -41,10 +41,18 @@ typedef struct Lookup
 	 * leaving out those whose names start with "." or "_".
 	 */
 	List *files;
+
+	struct LookupBasis *basis; /* private to lookup.c */
 } Lookup;
 
 /* A damaged manifest is an error unless damaged_ok, and then there are no files. */
 extern Lookup *lookup_name(const char *name, bool damaged_ok);
+
+/*
+ * Whether the name still means the same files, and the current user may still
+ * read them.  It takes one system call.
+ */
+extern bool lookup_is_current(const Lookup *lookup);
 
 /*
  * What really lies at the name: StoredItems for everything in the folder and in
