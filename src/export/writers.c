@@ -9,9 +9,7 @@
 #include "postgres.h"
 
 #include "export/writers.h"
-
-/* hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily, by default. */
-#define LOADER_MAX_FILES 32
+#include "store/verify.h"
 
 typedef struct FamilyWriter
 {

@@ -15,9 +15,6 @@
 #include "store/settings.h"
 #include "store/workspace.h"
 
-/* A region's folder keeps this beside its families. */
-#define EDITS_FOLDER "recovered.edits"
-
 /* What a lookup's result depends on. */
 typedef struct LookupBasis
 {
@@ -134,10 +131,9 @@ lookup_list(const Lookup *lookup)
 	return items;
 }
 
-static List *
-find_store_files(const Lookup *lookup)
+List *
+lookup_store_files(List *items)
 {
-	List *items = lookup_list(lookup);
 	List *in_families = NIL;
 	List *loose = NIL;
 	ListCell *cell;
@@ -183,7 +179,7 @@ resolve_foreign(Lookup *lookup, const Directory *directory, const char *name)
 	if (S_ISDIR(st.st_mode))
 	{
 		set_folder(lookup, name, name, "");
-		lookup->files = find_store_files(lookup);
+		lookup->files = lookup_store_files(lookup_list(lookup));
 	}
 	else if (S_ISREG(st.st_mode))
 	{

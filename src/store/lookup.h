@@ -12,6 +12,9 @@
 #include "store/manifest.h"
 #include "store/source.h"
 
+/* A region's folder keeps this beside its families. */
+#define EDITS_FOLDER "recovered.edits"
+
 /* A file or folder.  Its strings hold the bytes on disk, which need not be valid UTF-8. */
 typedef struct StoredItem
 {
@@ -59,6 +62,9 @@ extern bool lookup_is_current(const Lookup *lookup);
  * its subfolders, by path.  It does not look inside hidden folders and other exports.
  */
 extern List *lookup_list(const Lookup *lookup);
+
+/* Those of such a list that count as files where there is no manifest. */
+extern List *lookup_store_files(List *items);
 
 /* An item for a path inside the folder, such as that of a run's state. */
 extern StoredItem *lookup_item(const Lookup *lookup, const char *path);
