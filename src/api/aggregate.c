@@ -143,7 +143,9 @@ prepare_for_tuples(FunctionCallInfo fcinfo)
 	for (int arg = ARG_KEY; arg <= ARG_VALUE; arg++)
 		group->encoders[arg] =
 			value_encoder_create(get_fn_expr_argtype(fcinfo->flinfo, arg), formats[arg]);
-	if (PG_NARGS() > ARG_TIMESTAMP)
+	group->schema->has_timestamps = PG_NARGS() > ARG_TIMESTAMP;
+	group->schema->has_kinds = PG_NARGS() > ARG_KIND;
+	if (group->schema->has_timestamps)
 		group->timestamp_type = cell_timestamp_type(
 			get_fn_expr_argtype(fcinfo->flinfo, ARG_TIMESTAMP), "timestamp of hfile_agg");
 	initStringInfo(&group->scratch);

@@ -30,13 +30,16 @@ errhint_nearest(ChoiceNames names, const char *word)
 	int len = pg_mbcliplen(word, (int) strlen(word), NAMEDATALEN);
 	const char *lower = asc_tolower(word, len);
 	const char *nearest = names(0);
-	int least = PG_INT32_MAX;
+	double least = 1;
 	const char *name;
 
 	for (int i = 0; (name = names(i)) != NULL; i++)
 	{
-		/* A change costs what removing and adding do, so the longest shared part wins. */
-		int distance = varstr_levenshtein(lower, len, name, (int) strlen(name), 1, 1, 2, true);
+		int name_len = (int) strlen(name);
+
+		/* The share of both words that they do not have in common. */
+		double distance = (double) varstr_levenshtein(lower, len, name, name_len, 1, 1, 2, true) /
+						  (len + name_len);
 
 		if (distance < least)
 		{

@@ -186,5 +186,6 @@ plan_columns(TupleDesc columns, const CallOptions *options, Schema *schema)
 	for (int i = 0; i < plan->ncells; i++)
 		schema_add_column(schema, plan->cells[i].column);
 	schema->has_ttl |= plan->ttl != 0;
+	schema->has_timestamps = plan->timestamp != 0;
 	return plan;
 }

@@ -312,7 +312,7 @@ export_finish(Export *export)
 	export->result.path = stage_finish(export->stage, manifest);
 
 	puts = manifest->totals.cells - manifest->totals.deletes;
-	if (export->builder.null_markers > puts)
+	if (export->builder.null_markers > puts && !export->options->replace_rows)
 		ereport(
 			NOTICE,
 			(errmsg("NULLs wrote more delete markers than there are values"),

@@ -138,11 +138,12 @@ record_close_column(RecordBuilder *builder, int column, int start)
 					  record_close_bytes(builder, start));
 }
 
-/* Whether a NULL writes a delete marker.  In a replaced row it needs none. */
+/* Whether a NULL writes a delete marker.  A replaced row needs none, unless it has versions. */
 static inline bool
 record_marks_nulls(const RecordBuilder *builder)
 {
-	return builder->options->nulls == NULLS_DELETE && !builder->options->replace_rows;
+	return builder->options->nulls == NULLS_DELETE &&
+		   (!builder->options->replace_rows || builder->schema->has_timestamps);
 }
 
 static inline void

@@ -17,30 +17,63 @@ typedef enum Progress
 	CLEARED
 } Progress;
 
-static void
-write_marker(Writers *writers, int family, int64 timestamp)
+static inline HFileCell
+family_marker(int64 timestamp)
 {
-	HFileCell marker = {.qualifier = hfile_text(""),
-						.value = hfile_text(""),
-						.timestamp = timestamp,
-						.ttl = HFILE_NO_TTL,
-						.kind = HFILE_DELETE_FAMILY};
-
-	writers_add(writers, (CellSpan){family, 1, &marker});
+	return (HFileCell){.qualifier = hfile_text(""),
+					   .value = hfile_text(""),
+					   .timestamp = timestamp,
+					   .ttl = HFILE_NO_TTL,
+					   .kind = HFILE_DELETE_FAMILY};
 }
 
 void
 clear_families(Writers *writers, HFileBytes key, int64 timestamp, const FamilySet *families)
 {
+	HFileCell marker = family_marker(timestamp_before(timestamp, key));
+
 	writers_begin_row(writers, key);
 	for (int i = 0; i < families->count; i++)
-		write_marker(writers, families->members[i], timestamp_before(timestamp, key));
+		writers_add(writers, (CellSpan){families->members[i], 1, &marker});
+}
+
+/* A NULL in a later version of the row must hide the earlier ones; one in the first need not. */
+static inline bool
+is_needless_null(const Row *row, const HFileCell *cell)
+{
+	return cell->kind == HFILE_DELETE_COLUMN && cell->timestamp == row->timestamp &&
+		   !row->schema->has_kinds;
+}
+
+static Progress
+write_span(Writers *writers, const Row *row, CellSpan span, const HFileCell *marker,
+		   Progress progress)
+{
+	HFileCell cells[MAX_SPAN_CELLS + 1];
+	int ncells = 0;
+
+	for (const HFileCell *cell = span.cells; cell < span.cells + span.ncells; cell++)
+	{
+		if (progress == NEEDS_MARKER && cell->qualifier.len > 0)
+		{
+			cells[ncells++] = *marker;
+			progress = CLEARED;
+		}
+		/* The row's own family delete does at least what ours would. */
+		if (cell->kind == HFILE_DELETE_FAMILY)
+			progress = CLEARED;
+		if (!is_needless_null(row, cell))
+			cells[ncells++] = *cell;
+	}
+	if (ncells > 0)
+		writers_add(writers, (CellSpan){span.family, ncells, cells});
+	return progress;
 }
 
 void
 replace_families(Writers *writers, Row *row, const FamilySet *families)
 {
-	int64 before = timestamp_before(row->timestamp, row->key);
+	HFileCell marker = family_marker(timestamp_before(row->timestamp, row->key));
 	uint8 progress[MAX_FAMILIES] = {LEFT_ALONE};
 	CellSpan span;
 
@@ -50,30 +83,12 @@ replace_families(Writers *writers, Row *row, const FamilySet *families)
 	writers_begin_row(writers, row->key);
 	while (row_next(row, &span))
 	{
-		uint8 *state = &progress[span.family];
-
-		while (*state == NEEDS_MARKER && span.ncells > 0)
-		{
-			if (span.cells->qualifier.len > 0)
-			{
-				write_marker(writers, span.family, before);
-				*state = CLEARED;
-				break;
-			}
-			/* The row's own family delete does more than ours would. */
-			if (span.cells->kind == HFILE_DELETE_FAMILY)
-				*state = CLEARED;
-			writers_add(writers, (CellSpan){span.family, 1, span.cells});
-			span.cells++;
-			span.ncells--;
-		}
-		if (*state == CLEARED && span.ncells > 0)
-			writers_add(writers, span);
+		if (progress[span.family] != LEFT_ALONE)
+			progress[span.family] = write_span(writers, row, span, &marker, progress[span.family]);
 	}
-
 	for (int i = 0; i < families->count; i++)
 	{
 		if (progress[families->members[i]] == NEEDS_MARKER)
-			write_marker(writers, families->members[i], before);
+			writers_add(writers, (CellSpan){families->members[i], 1, &marker});
 	}
 }

@@ -30,9 +30,9 @@ typedef struct Row
 	bool has_put;	 /* these two describe the cells read so far */
 	bool has_family_delete;
 	int64 repeats; /* dropped from all rows so far */
+	const Schema *schema;
 
 	/* private */
-	const Schema *schema;
 	const ExportOptions *options;
 	bool is_open;		/* more records of this key are to come */
 	bool is_sorted;		/* the cells come from sort, not from the reader */

@@ -29,7 +29,12 @@ typedef struct Schema
 {
 	MemoryContext context;
 	HFileSettings settings; /* of a family that the options do not name */
-	bool has_ttl;			/* whether any cell may have one */
+
+	/* What the input may give for a cell, beside its value. */
+	bool has_ttl;
+	bool has_timestamps;
+	bool has_kinds;
+
 	int nfamilies;
 	Family families[MAX_FAMILIES];
 	uint16 slots[FAMILY_SLOTS]; /* a hash table of family numbers plus one */
