@@ -58,12 +58,14 @@ final class Staging implements Closeable {
   }
 
   /** Deletes what killed loaders left: this job's at once, and that of others after a week. */
-  void sweep() throws IOException {
+  void sweep() throws Failure {
     FileStatus[] folders;
     try {
       folders = fs.listStatus(root.getParent(), path -> path.getName().startsWith(PREFIX));
     } catch (FileNotFoundException e) {
       return;
+    } catch (IOException e) {
+      throw unusable(e);
     }
     for (FileStatus folder : folders) {
       if (folder.getPath().getName().startsWith(jobPrefix)
@@ -96,10 +98,14 @@ final class Staging implements Closeable {
       fs.mkdirs(root.getParent());
       FileSystem.mkdirs(fs, root, new FsPermission((short) 0700));
     } catch (IOException e) {
-      throw new Failure("could not create a staging folder in " + quote(root.getParent()),
-          "Name a folder that you can write to with -D " + HConstants.TEMPORARY_FS_DIRECTORY_KEY
-              + "=FOLDER.", e);
+      throw unusable(e);
     }
+  }
+
+  private Failure unusable(IOException cause) {
+    return new Failure("could not create a staging folder in " + quote(root.getParent()),
+        "Name a folder that you can write to with -D " + HConstants.TEMPORARY_FS_DIRECTORY_KEY
+            + "=FOLDER.", cause);
   }
 
   /** A folder that stays behind does no harm to the load, so this only warns. */
