@@ -52,7 +52,8 @@ final class Staging implements Closeable {
 
   /** Without a scheme, hbase.fs.tmp.dir is taken to be where HBase keeps its tables. */
   private static Path parent(Configuration conf) throws IOException {
-    Path parent = new Path(conf.get(HConstants.TEMPORARY_FS_DIRECTORY_KEY));
+    Path parent = new Path(
+        conf.get(HConstants.TEMPORARY_FS_DIRECTORY_KEY, HConstants.DEFAULT_TEMPORARY_HDFS_DIRECTORY));
     Path home = parent.toUri().getScheme() != null ? parent : new Path(conf.get(HConstants.HBASE_DIR));
     return home.getFileSystem(conf).makeQualified(parent);
   }
