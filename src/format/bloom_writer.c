@@ -49,19 +49,19 @@ hfile_bloom_writer_add(HFileBloomWriter *writer, HFileBytes key, HFileError *err
 {
 	HFileBloomHash hash = hfile_bloom_hash(key);
 	uint32_t mask = (uint32_t) writer->chunk_size * 8 - 1;
-	uint8_t *bits;
+	uint64_t *words;
 
 	if (hfile_unlikely(writer->newest == NULL || writer->newest->keys == writer->chunk_capacity) &&
 		!open_chunk(writer, key, error))
 		return false;
 	writer->newest->keys++;
 	writer->meta.keys++;
-	bits = writer->newest->bits.data;
+	words = (uint64_t *) writer->newest->bits.data;
 	for (uint32_t i = writer->meta.nhashes; i > 0; i--)
 	{
 		uint32_t bit = hfile_bloom_next_bit(&hash) & mask;
 
-		bits[bit / 8] |= (uint8_t) (1 << bit % 8);
+		words[bit / 64] |= HFILE_LITTLE_ENDIAN(64, UINT64_C(1) << bit % 64);
 	}
 	return true;
 }

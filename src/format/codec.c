@@ -53,6 +53,12 @@ hfile_compressed_bound(size_t size)
 	return size + size / 5 + 256;
 }
 
+HFileBytes
+hfile_next_piece(const HFileCodecCall *call, size_t done)
+{
+	return hfile_bytes(call->in.data + done, hfile_min(call->in.len - done, HFILE_PIECE_SIZE));
+}
+
 bool
 hfile_codec_interrupted(const HFileCodecCall *call, size_t done)
 {
@@ -71,8 +77,7 @@ compress_framed(const HFileCodec *codec, HFileCodecCall *call)
 
 		if (hfile_codec_interrupted(call, done))
 			return HFILE_CODEC_INTERRUPTED;
-		chunk.in =
-			hfile_bytes(call->in.data + done, hfile_min(call->in.len - done, HFILE_PIECE_SIZE));
+		chunk.in = hfile_next_piece(call, done);
 		chunk.out = out + sizeof(uint32_t);
 		chunk.capacity = call->capacity - (size_t) (chunk.out - call->out);
 		status = codec->compress(&chunk);

@@ -80,7 +80,8 @@ extern const HFileCodec *hfile_codec(int compression);
 /* No codec stores more than this for a payload of the given size. */
 extern size_t hfile_compressed_bound(size_t size);
 
-/* Whether to give up before the piece that starts so far into the input. */
+/* The piece that starts so far into the input, and whether to give up before it. */
+extern HFileBytes hfile_next_piece(const HFileCodecCall *call, size_t done);
 extern bool hfile_codec_interrupted(const HFileCodecCall *call, size_t done);
 
 /* Appends the payload's stored form to out. */

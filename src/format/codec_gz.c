@@ -11,6 +11,8 @@
 /* Input for one step of decompress_some: a small part of a usual block. */
 #define SLICE_SIZE 1024
 
+#define MIN_DEFLATED_SIZE 32
+
 /* The scratch size affects the output, so it is fixed for each level. */
 static const uint32_t scratch_sizes[] = {ISAL_DEF_LVL0_DEFAULT, ISAL_DEF_LVL1_DEFAULT,
 										 ISAL_DEF_LVL2_DEFAULT, ISAL_DEF_LVL3_DEFAULT};
@@ -39,10 +41,54 @@ put_little_endian(uint8_t *out, uint32_t value)
 	return hfile_put_u32(out, __builtin_bswap32(value));
 }
 
+/* Deflate's form for bytes left as they are. */
+static uint8_t *
+put_stored(uint8_t *out, HFileBytes bytes, bool last)
+{
+	do
+	{
+		uint16_t len = (uint16_t) hfile_min(bytes.len, UINT16_MAX);
+
+		*out++ = last && len == bytes.len;
+		out = hfile_put_u16(out, __builtin_bswap16(len));
+		out = hfile_put_u16(out, __builtin_bswap16((uint16_t) ~len));
+		out = hfile_put_bytes(out, hfile_bytes(bytes.data, len));
+		bytes = hfile_bytes_after(bytes, len);
+	} while (bytes.len > 0);
+	return out;
+}
+
 /*
- * The stateless call never stores much more than its input, which the stateful
- * one does not promise.  Its pieces join into one deflate stream.
+ * Adds a piece to the deflate stream, or returns NULL if it does not shrink.
+ *
+ * When it starts without history, ISA-L 2.30 hashes the address of its stream
+ * in place of the third byte, so its output now and then differs from thread to
+ * thread.  So we store the first byte ourselves, and hand it over as history.
  */
+static uint8_t *
+put_deflated(uint8_t *out, HFileBytes piece, bool last, GzContext *context, int level)
+{
+	struct isal_zstream *stream = &context->deflate.stream;
+
+	if (piece.len <= MIN_DEFLATED_SIZE)
+		return NULL;
+	isal_deflate_init(stream);
+	stream->level = (uint32_t) level;
+	stream->level_buf = context->deflate.scratch;
+	stream->level_buf_size = scratch_sizes[level];
+	stream->end_of_stream = last;
+	stream->flush = last ? NO_FLUSH : SYNC_FLUSH;
+	stream->next_in = (uint8_t *) piece.data + 1;
+	stream->avail_in = (uint32_t) piece.len - 1;
+	stream->next_out = put_stored(out, hfile_bytes(piece.data, 1), false);
+	stream->avail_out = (uint32_t) (out + piece.len - stream->next_out);
+	if (isal_deflate_set_dict(stream, (uint8_t *) piece.data, 1) != COMP_OK ||
+		isal_deflate(stream) != COMP_OK || stream->avail_in > 0 ||
+		stream->internal_state.state != (last ? ZSTATE_END : ZSTATE_NEW_HDR))
+		return NULL;
+	return stream->next_out;
+}
+
 static HFileCodecStatus
 gz_compress(HFileCodecCall *call)
 {
@@ -56,26 +102,16 @@ gz_compress(HFileCodecCall *call)
 		return HFILE_CODEC_NO_MEMORY;
 	do
 	{
-		struct isal_zstream *stream = &context->deflate.stream;
-		size_t len = hfile_min(call->in.len - done, HFILE_PIECE_SIZE);
+		HFileBytes piece = hfile_next_piece(call, done);
+		bool last = done + piece.len == call->in.len;
+		uint8_t *end;
 
 		if (hfile_codec_interrupted(call, done))
 			return HFILE_CODEC_INTERRUPTED;
-		isal_deflate_stateless_init(stream);
-		stream->level = (uint32_t) call->level;
-		stream->level_buf = context->deflate.scratch;
-		stream->level_buf_size = scratch_sizes[call->level];
-		stream->end_of_stream = done + len == call->in.len;
-		stream->flush = stream->end_of_stream ? NO_FLUSH : FULL_FLUSH;
-		stream->next_in = (uint8_t *) call->in.data + done;
-		stream->avail_in = (uint32_t) len;
-		stream->next_out = out;
-		stream->avail_out = (uint32_t) (call->capacity - (size_t) (out - call->out));
-		if (isal_deflate_stateless(stream) != COMP_OK)
-			return HFILE_CODEC_FAILED;
-		crc = crc32_gzip_refl(crc, call->in.data + done, len);
-		out = stream->next_out;
-		done += len;
+		end = put_deflated(out, piece, last, context, call->level);
+		out = end != NULL ? end : put_stored(out, piece, last);
+		crc = crc32_gzip_refl(crc, piece.data, piece.len);
+		done += piece.len;
 	} while (done < call->in.len);
 
 	out = put_little_endian(out, crc);

@@ -13,6 +13,10 @@
 #define LAST_ORDINARY_LEVEL 19
 #define MAX_WINDOW_LOG 23
 
+/* A frame's blocks hold at most 128 kB each, in no fewer than four bytes. */
+#define MAX_RATIO (ZSTD_BLOCKSIZE_MAX / 4)
+#define MARK UINT64_C(0xC2B2AE3D27D4EB4F)
+
 typedef struct ZstdContext
 {
 	ZSTD_CCtx *compressor;
@@ -76,7 +80,7 @@ compress_frame(ZSTD_CCtx *compressor, HFileCodecCall *call)
 
 		if (hfile_codec_interrupted(call, in.pos))
 			return HFILE_CODEC_INTERRUPTED;
-		in.size = hfile_min(call->in.len, in.pos + HFILE_PIECE_SIZE);
+		in.size = in.pos + hfile_next_piece(call, in.pos).len;
 		last = in.size == call->in.len;
 		result = ZSTD_compressStream2(compressor, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
 		if (ZSTD_isError(result))
@@ -106,20 +110,29 @@ zstd_compress(HFileCodecCall *call)
 	return compress_frame(context->compressor, call);
 }
 
-/* The one-shot call allocates no window, whatever size the frame asks for. */
+/*
+ * The one-shot call allocates no window, whatever size the frame asks for.  It
+ * also answers "too small" to some damage, however much room it has.  So that is
+ * believed only if it wrote over a mark halfway through the output.
+ */
 static HFileCodecStatus
 zstd_decompress(HFileCodecCall *call)
 {
 	ZstdContext *context = get_context(call);
+	uint8_t *mark =
+		call->capacity > (size_t) 4 * ZSTD_BLOCKSIZE_MAX ? call->out + call->capacity / 2 : NULL;
 	size_t result;
 
 	if (context != NULL && context->decompressor == NULL)
 		context->decompressor = ZSTD_createDCtx();
 	if (context == NULL || context->decompressor == NULL)
 		return HFILE_CODEC_NO_MEMORY;
+	if (mark != NULL)
+		hfile_put_u64(mark, MARK);
 	result = ZSTD_decompressDCtx(context->decompressor, call->out, call->capacity, call->in.data,
 								 call->in.len);
-	if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall)
+	if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall && mark != NULL &&
+		hfile_load_u64(mark) != MARK && call->capacity / MAX_RATIO < call->in.len)
 		return HFILE_CODEC_MORE;
 	if (ZSTD_isError(result))
 		return failure(result);

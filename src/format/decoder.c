@@ -7,28 +7,6 @@
 #include <stdlib.h>
 
 bool
-hfile_decoder_refuse(HFileDecoder *decoder, const char *problem)
-{
-	decoder->problem = problem;
-	decoder->ran_out = false;
-	return false;
-}
-
-bool
-hfile_decoder_refuse_common(HFileDecoder *decoder)
-{
-	return hfile_decoder_refuse(decoder, "has a cell with a wrong common prefix");
-}
-
-bool
-hfile_decoder_run_out(HFileDecoder *decoder)
-{
-	decoder->problem = "has a cell that runs past its end";
-	decoder->ran_out = true;
-	return false;
-}
-
-bool
 hfile_decoder_report(const HFileDecoder *decoder, int64_t offset, HFileError *error)
 {
 	if (decoder->problem == NULL)

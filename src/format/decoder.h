@@ -45,10 +45,29 @@ extern bool hfile_decoder_report(const HFileDecoder *decoder, int64_t offset, HF
 
 extern void hfile_decoder_free(HFileDecoder *decoder);
 
-/* For the encodings.  The first three record a failure and return false. */
-extern bool hfile_decoder_refuse(HFileDecoder *decoder, const char *problem) __attribute__((cold));
-extern bool hfile_decoder_refuse_common(HFileDecoder *decoder) __attribute__((cold));
-extern bool hfile_decoder_run_out(HFileDecoder *decoder) __attribute__((cold));
+/* The rest is for the encodings.  These three record a failure and return false. */
+HFILE_INLINE bool
+hfile_decoder_refuse(HFileDecoder *decoder, const char *problem)
+{
+	decoder->problem = problem;
+	decoder->ran_out = false;
+	return false;
+}
+
+HFILE_INLINE bool
+hfile_decoder_refuse_common(HFileDecoder *decoder)
+{
+	return hfile_decoder_refuse(decoder, "has a cell with a wrong common prefix");
+}
+
+HFILE_INLINE bool
+hfile_decoder_run_out(HFileDecoder *decoder)
+{
+	decoder->problem = "has a cell that runs past its end";
+	decoder->ran_out = true;
+	return false;
+}
+
 extern bool hfile_decoder_take_extras(HFileDecoder *decoder, const uint8_t *next);
 
 /* Decodes the unencoded form. */

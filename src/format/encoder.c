@@ -4,6 +4,9 @@
  */
 #include "format/encoder.h"
 
+/* Room for what opens a block, and for stores of eight bytes where fewer count. */
+#define SLACK 16
+
 void
 hfile_encoder_init(HFileEncoder *encoder, HFileBytes family, const HFileSettings *settings)
 {
@@ -30,11 +33,12 @@ hfile_encoder_open_block(HFileEncoder *encoder, HFileError *error)
 {
 	const HFileEncodingMethods *methods = encoder->methods;
 
-	if (!hfile_buffer_reserve(&encoder->block, HFILE_CELL_SLACK))
+	if (!hfile_buffer_reserve(&encoder->block, SLACK))
 		return hfile_no_memory(error);
 	encoder->header_size =
 		(methods->id != 0 ? sizeof(uint16_t) : 0) + (methods->is_delta ? sizeof(uint32_t) : 0);
 	encoder->block.len = encoder->header_size;
+	encoder->budget = 0;
 	return true;
 }
 
@@ -77,10 +81,9 @@ hfile_encoder_refuse_order(HFileBytes row, const HFileCell *cell, HFileError *er
 					  hfile_show(row).text, hfile_show(cell->qualifier).text);
 }
 
-/* Comes before a cell that outgrows the buffer or every earlier cell, or cannot be stored. */
-bool
-hfile_encoder_make_room(HFileEncoder *encoder, HFileBytes row, const HFileCell *cell,
-						size_t raw_size, HFileError *error)
+static bool
+make_room(HFileEncoder *encoder, HFileBytes row, const HFileCell *cell, size_t raw_size,
+		  HFileError *error)
 {
 	if (cell->ttl != HFILE_NO_TTL && !encoder->has_tags)
 		return hfile_fail(error, HFILE_ERROR_INTERNAL, -1,
@@ -98,6 +101,34 @@ hfile_encoder_make_room(HFileEncoder *encoder, HFileBytes row, const HFileCell *
 		if (!hfile_key_store(&encoder->biggest_key, &key))
 			return hfile_no_memory(error);
 	}
-	return hfile_buffer_reserve(&encoder->block, raw_size + HFILE_CELL_SLACK) ||
+	return hfile_buffer_reserve(&encoder->block, raw_size + HFILE_MAX_CELL_GROWTH + SLACK) ||
 		   hfile_no_memory(error);
+}
+
+/*
+ * Decides on a cell that is out of the ordinary or over the budget, and sets a
+ * new budget that covers it.  HBase cuts a block before a cell once either its
+ * raw or its encoded size is enough, but never between equal keys.
+ */
+HFileAdmission
+hfile_encoder_admit(HFileEncoder *encoder, const HFileRun *run, const HFileCell *cell, int order,
+					size_t raw_size, HFileError *error)
+{
+	const HFileBuffer *block = &encoder->block;
+	size_t used =
+		hfile_max(encoder->raw_size, block->len - encoder->header_size + encoder->footer.len);
+	size_t left = encoder->block_size - hfile_min(used, encoder->block_size);
+
+	if (order > 0)
+	{
+		hfile_encoder_refuse_order(run->row, cell, error);
+		return HFILE_CELL_REFUSED;
+	}
+	if (left == 0 && order != 0)
+		return HFILE_CELL_DEFERRED;
+	if (!make_room(encoder, run->row, cell, raw_size, error))
+		return HFILE_CELL_REFUSED;
+	encoder->budget = hfile_max(raw_size + HFILE_MAX_CELL_GROWTH,
+								hfile_min(left, block->capacity - block->len - SLACK));
+	return HFILE_CELL_ADMITTED;
 }

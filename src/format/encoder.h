@@ -15,11 +15,8 @@
 #include "format/tags.h"
 #include "format/tally.h"
 
-/*
- * Room that a cell may need beyond its unencoded size: for longer lengths, for
- * what opens a block, and for stores of eight bytes where fewer count.
- */
-#define HFILE_CELL_SLACK 32
+/* No encoding makes a cell longer than it is unencoded by more than this. */
+#define HFILE_MAX_CELL_GROWTH 4
 
 struct HFileEncoder
 {
@@ -33,6 +30,7 @@ struct HFileEncoder
 	HFileBuffer footer; /* gathered for encode_footer */
 	size_t header_size; /* of what precedes the cells */
 	size_t raw_size;	/* of the cells unencoded; 0 if there are none */
+	size_t budget;		/* so much can be added before the block or its buffer may be full */
 
 	/* The last cell, with a pointer to its qualifier and only the length of its value. */
 	HFileBuffer last_row;
@@ -70,9 +68,18 @@ typedef struct HFileStep
 	bool new_row;
 	const HFileCell *previous; /* its value's bytes are gone */
 	bool same_key_len;
+	bool same_timestamp;
+	bool same_type;
 	size_t common;			 /* leading bytes shared with the last key, up to the qualifier's end */
 	size_t qualifier_common; /* those of them in the qualifier */
 } HFileStep;
+
+typedef enum HFileAdmission
+{
+	HFILE_CELL_ADMITTED,
+	HFILE_CELL_DEFERRED, /* to the next block */
+	HFILE_CELL_REFUSED
+} HFileAdmission;
 
 typedef uint8_t *(*HFilePutCell)(HFileEncoder *encoder, const HFileStep *step, uint8_t *out);
 
@@ -91,8 +98,9 @@ extern HFileKey hfile_encoder_last_key(const HFileEncoder *encoder);
 
 /* The rare paths of hfile_encode_run. */
 extern bool hfile_encoder_refuse_order(HFileBytes row, const HFileCell *cell, HFileError *error);
-extern bool hfile_encoder_make_room(HFileEncoder *encoder, HFileBytes row, const HFileCell *cell,
-									size_t raw_size, HFileError *error);
+extern HFileAdmission hfile_encoder_admit(HFileEncoder *encoder, const HFileRun *run,
+										  const HFileCell *cell, int order, size_t raw_size,
+										  HFileError *error);
 
 /* Key length, value length, key and value. */
 HFILE_INLINE uint8_t *
@@ -149,6 +157,7 @@ hfile_step_to_row(HFileStep *step, const HFileEncoder *encoder, const HFileRun *
 {
 	size_t last_len = encoder->last_row.len;
 
+	step->new_row = true;
 	if (last_len == run->row.len)
 		step->common = HFILE_ROW_LEN_SIZE + run->row_common;
 	else
@@ -176,50 +185,64 @@ hfile_step_in_row(HFileStep *step)
 							   step->key.type);
 }
 
-/* HBase cuts a block before a cell, once either its raw or its encoded size is enough. */
-HFILE_INLINE bool
-hfile_encoder_is_full(const HFileEncoder *encoder)
+/* Most cells are puts at the time of the last one, and that case is compiled on its own. */
+HFILE_INLINE uint8_t *
+hfile_put_step(HFileEncoder *encoder, HFileStep *step, HFilePutCell put_cell, uint8_t *out)
 {
-	return encoder->raw_size >= encoder->block_size ||
-		   encoder->block.len + encoder->footer.len >= encoder->block_size + encoder->header_size;
+	const HFileCell *previous = step->previous;
+
+	if (hfile_likely(previous->timestamp == step->key.timestamp && previous->kind == HFILE_PUT &&
+					 step->key.type == HFILE_PUT))
+	{
+		step->same_timestamp = step->same_type = true;
+		return put_cell(encoder, step, out);
+	}
+	step->same_timestamp = previous->timestamp == step->key.timestamp;
+	step->same_type = previous->kind == step->key.type;
+	hfile_tally_add(&encoder->tally, step->key.timestamp, (HFileKind) step->key.type);
+	return put_cell(encoder, step, out);
 }
 
-HFILE_INLINE bool
-hfile_encode_cell(HFileEncoder *encoder, const HFileStep *step, const HFileCell *cell,
-				  HFilePutCell put_cell, HFileError *error)
+/* order is that of the last cell and this one. */
+HFILE_INLINE HFileAdmission
+hfile_encode_cell(HFileEncoder *encoder, const HFileRun *run, const HFileCell *cell,
+				  HFileStep *step, int order, bool has_tags, HFilePutCell put_cell,
+				  HFileError *error)
 {
 	size_t raw_size = HFILE_CELL_LENGTHS_SIZE + step->key_len + step->value.len;
-	bool has_tags = encoder->has_tags;
 	uint8_t *out;
 
 	if (has_tags)
 		raw_size += HFILE_TAGS_LENGTH_SIZE + (cell->ttl != HFILE_NO_TTL ? HFILE_TTL_TAG_SIZE : 0);
-	if (hfile_unlikely(encoder->block.len + raw_size + HFILE_CELL_SLACK > encoder->block.capacity ||
-					   raw_size > encoder->biggest_size ||
-					   (!has_tags && cell->ttl != HFILE_NO_TTL)) &&
-		!hfile_encoder_make_room(encoder, step->key.row, cell, raw_size, error))
-		return false;
+	if (hfile_unlikely(order > 0) ||
+		hfile_unlikely(raw_size + HFILE_MAX_CELL_GROWTH > encoder->budget) ||
+		hfile_unlikely(raw_size > encoder->biggest_size) ||
+		hfile_unlikely(!has_tags && cell->ttl != HFILE_NO_TTL))
+	{
+		HFileAdmission admission = hfile_encoder_admit(encoder, run, cell, order, raw_size, error);
+
+		if (admission != HFILE_CELL_ADMITTED)
+			return admission;
+	}
+	encoder->budget -= raw_size + HFILE_MAX_CELL_GROWTH;
 	encoder->raw_size += raw_size;
 	encoder->value_bytes += (int64_t) step->value.len;
-	hfile_tally_add(&encoder->tally, step->key.timestamp, cell->kind);
 
-	out = put_cell(encoder, step, encoder->block.data + encoder->block.len);
+	out = hfile_put_step(encoder, step, put_cell, encoder->block.data + encoder->block.len);
 	if (has_tags)
 		out = hfile_put_tags(encoder, cell->ttl, out);
 	encoder->block.len = (size_t) (out - encoder->block.data);
-	return true;
+	return HFILE_CELL_ADMITTED;
 }
 
 HFILE_INLINE void
 hfile_step_init(HFileStep *step, const HFileEncoder *encoder, HFileBytes row, const HFileCell *cell,
 				const HFileCell *previous)
 {
-	step->key = hfile_cell_key(row, encoder->family, cell);
-	step->value = cell->value;
+	*step = (HFileStep){.key = hfile_cell_key(row, encoder->family, cell),
+						.value = cell->value,
+						.previous = previous};
 	step->key_len = hfile_key_len(&step->key);
-	step->previous = previous;
-	step->first = false;
-	step->new_row = false;
 }
 
 /* Copies what the next call needs of the last cell, whose owner may now reuse it. */
@@ -240,48 +263,61 @@ hfile_encoder_remember(HFileEncoder *encoder, HFileRun *run, HFileError *error)
 }
 
 /*
- * Only a run's first cell can open a block or a row, so it is handled apart,
- * and the loop is compiled without those cases.  Equal keys share a block.
+ * Only a run's first cell can open a block or a row.  Those cases are handled
+ * apart, so that each, and the loop, is compiled without the others.
  */
-HFILE_INLINE bool
-hfile_encode_run(HFileEncoder *encoder, HFileRun *run, HFilePutCell put_cell, HFileError *error)
+HFILE_INLINE HFileAdmission
+hfile_encode_first(HFileEncoder *encoder, const HFileRun *run, bool has_tags, HFilePutCell put_cell,
+				   HFileError *error)
 {
-	const HFileCell *cell = run->next;
 	HFileStep step;
 	int order = -1;
 
-	hfile_step_init(&step, encoder, run->row, cell, &encoder->last);
-	step.new_row = run->new_row;
-	if (run->new_row)
+	hfile_step_init(&step, encoder, run->row, run->next, &encoder->last);
+	if (hfile_likely(run->new_row && encoder->raw_size != 0))
+	{
 		hfile_step_to_row(&step, encoder, run);
-	else
+		return hfile_encode_cell(encoder, run, run->next, &step, order, has_tags, put_cell, error);
+	}
+	if (!run->new_row)
 		order = hfile_step_in_row(&step);
-	if (hfile_unlikely(order > 0))
-		return hfile_encoder_refuse_order(run->row, cell, error);
-	if (hfile_unlikely(encoder->raw_size == 0))
+	if (encoder->raw_size == 0)
 	{
 		step.first = step.new_row = true;
 		step.same_key_len = false;
 		step.common = step.qualifier_common = 0;
 	}
-	else if (hfile_unlikely(hfile_encoder_is_full(encoder)) && order != 0)
-		return true;
-	if (!hfile_encode_cell(encoder, &step, cell, put_cell, error))
-		return false;
+	return hfile_encode_cell(encoder, run, run->next, &step, order, has_tags, put_cell, error);
+}
 
-	for (cell++; cell < run->end; cell++)
+HFILE_INLINE bool
+hfile_encode_cells(HFileEncoder *encoder, HFileRun *run, bool has_tags, HFilePutCell put_cell,
+				   HFileError *error)
+{
+	const HFileCell *cell = run->next;
+	HFileAdmission admission = hfile_encode_first(encoder, run, has_tags, put_cell, error);
+
+	if (admission != HFILE_CELL_ADMITTED)
+		return admission == HFILE_CELL_DEFERRED;
+	while (admission == HFILE_CELL_ADMITTED && ++cell < run->end)
 	{
+		HFileStep step;
+		int order;
+
 		hfile_step_init(&step, encoder, run->row, cell, cell - 1);
 		order = hfile_step_in_row(&step);
-		if (hfile_unlikely(order > 0))
-			return hfile_encoder_refuse_order(run->row, cell, error);
-		if (hfile_unlikely(hfile_encoder_is_full(encoder)) && order != 0)
-			break;
-		if (!hfile_encode_cell(encoder, &step, cell, put_cell, error))
-			return false;
+		admission = hfile_encode_cell(encoder, run, cell, &step, order, has_tags, put_cell, error);
 	}
 	run->next = cell;
-	return hfile_encoder_remember(encoder, run, error);
+	return admission != HFILE_CELL_REFUSED && hfile_encoder_remember(encoder, run, error);
+}
+
+/* An encoding's encode method, given its function for one cell. */
+HFILE_INLINE bool
+hfile_encode_run(HFileEncoder *encoder, HFileRun *run, HFilePutCell put_cell, HFileError *error)
+{
+	return encoder->has_tags ? hfile_encode_cells(encoder, run, true, put_cell, error)
+							 : hfile_encode_cells(encoder, run, false, put_cell, error);
 }
 
 #endif /* HFILE_ENCODER_H */

@@ -43,7 +43,7 @@ put_cell(HFileEncoder *encoder, const HFileStep *step, uint8_t *out)
 
 		flags = (step->same_key_len ? SAME_KEY_LEN : 0) |
 				(step->previous->value.len == step->value.len ? SAME_VALUE_LEN : 0) |
-				(step->previous->kind == step->key.type ? SAME_TYPE : 0);
+				(step->same_type ? SAME_TYPE : 0);
 		if (difference_len < time_len)
 		{
 			flags |= TIMESTAMP_IS_DIFFERENCE;

@@ -52,17 +52,18 @@ put_cell(HFileEncoder *encoder, const HFileStep *step, uint8_t *out)
 	if (step->first)
 		return put_first_cell(encoder, step, out);
 
-	common = 8 - hfile_significant_bytes(timestamp ^ (uint64_t) step->previous->timestamp);
-	flags = common | (step->same_key_len ? SAME_KEY_LEN : 0) |
-			(step->previous->kind == step->key.type ? SAME_TYPE : 0);
+	common = step->same_timestamp
+				 ? TIMESTAMP_COMMON_MASK
+				 : 8 - hfile_significant_bytes(timestamp ^ (uint64_t) step->previous->timestamp);
+	flags = common | (step->same_key_len ? SAME_KEY_LEN : 0) | (step->same_type ? SAME_TYPE : 0);
 	if (step->previous->value.len == step->value.len)
 		flags |= SAME_VALUE_LEN | (repeats_value(encoder, step->value) ? SAME_VALUE : 0);
 
 	*out++ = (uint8_t) flags;
 	out = hfile_put_key_delta(step, flags & SAME_VALUE_LEN, out);
 	out = hfile_put_u64(out, timestamp << (8 * common)) - common;
-	*out = step->key.type;
-	out += !(flags & SAME_TYPE);
+	if (!step->same_type)
+		*out++ = step->key.type;
 	return flags & SAME_VALUE ? out : put_value(encoder, step->value, out);
 }
 

@@ -21,7 +21,7 @@ tail_common(const HFileStep *step)
 	difference = (uint64_t) step->previous->timestamp ^ (uint64_t) step->key.timestamp;
 	if (difference != 0)
 		return (size_t) __builtin_clzll(difference) / 8;
-	return sizeof(int64_t) + (step->previous->kind == step->key.type);
+	return sizeof(int64_t) + step->same_type;
 }
 
 HFILE_INLINE uint8_t *

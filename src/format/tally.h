@@ -15,17 +15,13 @@ typedef struct HFileTally
 	int64_t min_timestamp;
 	int64_t max_timestamp;
 	int64_t earliest_put;
-	int64_t recent_put; /* another put with this timestamp changes nothing */
 	int64_t deletes;
 	int64_t family_deletes;
 	bool hides_older; /* some marker covers every older version */
 } HFileTally;
 
 #define HFILE_EMPTY_TALLY                                                                          \
-	((HFileTally){.min_timestamp = INT64_MAX,                                                      \
-				  .max_timestamp = -1,                                                             \
-				  .earliest_put = INT64_MAX,                                                       \
-				  .recent_put = INT64_MAX})
+	((HFileTally){.min_timestamp = INT64_MAX, .max_timestamp = -1, .earliest_put = INT64_MAX})
 
 HFILE_INLINE bool
 hfile_deletes_family(HFileKind kind)
@@ -42,14 +38,8 @@ hfile_tally_add(HFileTally *tally, int64_t timestamp, HFileKind kind)
 		tally->family_deletes += hfile_deletes_family(kind);
 		tally->hides_older |= kind >= HFILE_DELETE_COLUMN;
 	}
-	else if (timestamp == tally->recent_put && timestamp <= tally->max_timestamp)
-		return;
-	else
-	{
-		tally->recent_put = timestamp;
-		if (timestamp < tally->earliest_put)
-			tally->earliest_put = timestamp;
-	}
+	else if (timestamp < tally->earliest_put)
+		tally->earliest_put = timestamp;
 	if (timestamp < tally->min_timestamp)
 		tally->min_timestamp = timestamp;
 	if (timestamp > tally->max_timestamp)

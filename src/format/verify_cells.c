@@ -87,8 +87,9 @@ timestamp_problem(const HFileVerifier *verifier, int64_t timestamp)
 	return NULL;
 }
 
+/* Nothing here changes with a put at the time of the last one. */
 static void
-check_timestamp(HFileVerifier *verifier, const HFileEntry *entry)
+check_version(HFileVerifier *verifier, const HFileEntry *entry)
 {
 	const char *problem = timestamp_problem(verifier, entry->cell.timestamp);
 
@@ -97,6 +98,9 @@ check_timestamp(HFileVerifier *verifier, const HFileEntry *entry)
 							"A cell of row \"%s\" has the timestamp %lld, which %s.",
 							hfile_show(entry->row).text, (long long) entry->cell.timestamp,
 							problem);
+	if (hfile_deletes_family(entry->cell.kind))
+		hfile_verify_bloom_key(verifier, &verifier->delete_bloom, entry->row);
+	hfile_tally_add(&verifier->tally, entry->cell.timestamp, entry->cell.kind);
 }
 
 static void
@@ -176,10 +180,9 @@ check_cell(HFileVerifier *verifier)
 
 	if (verifier->fetcher.settings.bloom == HFILE_BLOOM_ROWCOL && order != 0)
 		check_column_bloom(verifier, entry);
-	if (hfile_deletes_family(cell->kind))
-		hfile_verify_bloom_key(verifier, &verifier->delete_bloom, entry->row);
-	if (cell->timestamp != verifier->timestamp)
-		check_timestamp(verifier, entry);
+	if (cell->timestamp != verifier->timestamp || cell->kind != HFILE_PUT ||
+		verifier->kind != HFILE_PUT)
+		check_version(verifier, entry);
 	if (decoder->has_tags || decoder->has_mvcc)
 		check_extras(verifier, entry);
 
@@ -188,7 +191,6 @@ check_cell(HFileVerifier *verifier)
 	verifier->kind = cell->kind;
 	verifier->cells++;
 	verifier->raw_bytes += (int64_t) (HFILE_CELL_LENGTHS_SIZE + decoder->key_len + cell->value.len);
-	hfile_tally_add(&verifier->tally, cell->timestamp, cell->kind);
 }
 
 void

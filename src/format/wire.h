@@ -116,7 +116,7 @@ hfile_put_varint(uint8_t *out, uint64_t value)
 HFILE_INLINE int
 hfile_significant_bytes(uint64_t value)
 {
-	return 8 - __builtin_clzll(value | 1) / 8;
+	return 8 - (__builtin_clzll(value | 1) >> 3);
 }
 
 static inline size_t

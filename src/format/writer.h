@@ -38,7 +38,8 @@ extern HFileWriter *hfile_writer_create(HFileBlockQueue *queue, HFileSink sink, 
 
 /*
  * Replaces HBase's defaults of 128 kB, before the first cell, so that a small
- * file can have a deep index and many chunks.  The second is a power of two.
+ * file can have a deep index and many chunks.  The second is a power of two,
+ * at least 8.
  */
 extern void hfile_writer_set_sizes(HFileWriter *writer, size_t index_block_size,
 								   size_t bloom_chunk_size);
