@@ -291,7 +291,7 @@ static void
 enter_member(Cursor *cursor, Member *member)
 {
 	HFileBytes start = string_bytes(&cursor->start);
-	HFileError error;
+	StoredFile *file;
 
 	CHECK_FOR_INTERRUPTS();
 	if (member->file == NULL)
@@ -305,9 +305,10 @@ enter_member(Cursor *cursor, Member *member)
 		if (!cursor->one_row && hfile_bytes_compare(start, member->first_row) <= 0)
 			return;
 	}
-	if (!(cursor->one_row ? hfile_reader_get : hfile_reader_seek)(member->file->reader, start,
-																  &error))
-		stored_file_fail(member->file, &error);
+	file = member->file;
+	if (cursor->one_row ? !hfile_reader_get(file->reader, start, &file->error)
+						: !hfile_reader_seek(file->reader, start, &file->error))
+		stored_file_fail(file);
 }
 
 /* Goes on to the lane's next file, if that is wanted. */

@@ -23,18 +23,17 @@ stored_file_open(const Lookup *lookup, const StoredItem *item, const HFileReadOp
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	StoredFile *file = palloc(sizeof(StoredFile));
 	HFileSource source = lookup_open(lookup, item);
-	HFileError error;
 
 	*file = (StoredFile){.item = item, .size = source.size, .context = context};
 	file->cleanup = (MemoryContextCallback){.func = free_reader, .arg = file};
 	MemoryContextRegisterResetCallback(context, &file->cleanup);
 
-	file->reader = hfile_reader_create(source, &error);
+	file->reader = hfile_reader_create(source, &file->error);
 	if (file->reader == NULL)
-		stored_file_fail(file, &error);
+		stored_file_fail(file);
 	hfile_reader_set_options(file->reader, options);
-	if (!hfile_reader_open(file->reader, &error))
-		stored_file_fail(file, &error);
+	if (!hfile_reader_open(file->reader, &file->error))
+		stored_file_fail(file);
 	MemoryContextSwitchTo(caller);
 	return file;
 }
@@ -47,9 +46,9 @@ stored_file_close(StoredFile *file)
 }
 
 void
-stored_file_fail(const StoredFile *file, const HFileError *error)
+stored_file_fail(const StoredFile *file)
 {
-	report_read_error(error, file->item->shown,
+	report_read_error(&file->error, file->item->shown,
 					  "hfile_verify() lists the damage. Copy the file again from its source, or "
 					  "repeat the export.");
 }

@@ -14,6 +14,7 @@ typedef struct StoredFile
 	int64 size;
 	MemoryContext context;
 	MemoryContextCallback cleanup;
+	HFileError error;
 } StoredFile;
 
 /*
@@ -24,17 +25,17 @@ extern StoredFile *stored_file_open(const Lookup *lookup, const StoredItem *item
 									const HFileReadOptions *options);
 extern void stored_file_close(StoredFile *file);
 
-extern void stored_file_fail(const StoredFile *file, const HFileError *error);
+/* Raises file->error. */
+extern void stored_file_fail(const StoredFile *file);
 
 /* The next cell, valid until the next call; NULL at the end. */
 static inline const HFileEntry *
 stored_file_next(StoredFile *file)
 {
 	const HFileEntry *entry = NULL;
-	HFileError error;
 
-	if (unlikely(!hfile_reader_next(file->reader, &entry, &error)))
-		stored_file_fail(file, &error);
+	if (unlikely(!hfile_reader_next(file->reader, &entry, &file->error)))
+		stored_file_fail(file);
 	return entry;
 }
 
