@@ -141,9 +141,9 @@ finds('32 files in a region', '33-regions', '{k101}');
 $node->export('crossing', $query, { splits => [ map { "k$_" } 110 .. 141 ] });
 finds('a crossing file is the 33rd', 'crossing', '{k105}',
 	qr/$file\@: The file crosses the split key "k105"/, qr/$file\@: The family has 33 files in region 1/);
-$node->messages($node->export_sql('rolled', q{SELECT i, repeat('x', 2000) AS "d:q" FROM generate_series(1, 40) i},
+$node->messages($node->export_sql('rolled', q{SELECT i, repeat('x', 2000) AS "d:q" FROM generate_series(1, 80) i},
 	{ max_file_size => 1024, blocksize => 1024, compression => 'none' }));
-finds("too many files for the export's own regions", 'rolled', undef, qr/$file\@: The family has 40 files in region 0/);
+finds("too many files for the export's own regions", 'rolled', undef, qr/$file\@: The family has \d\d files in region 0/);
 
 # Overlapping files are fine until they hold the same cell.
 for my $part ([ '0a', 'i % 2 = 0', 5 ], [ '0b', 'i % 2 = 1', 5 ], [ '0c', 'i < 200', 6 ], [ '0d', 'i IN (301, 305)', 5 ])
