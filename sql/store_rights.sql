@@ -27,11 +27,14 @@ SET hfile_export.directory = '/tmp';
 
 SELECT run FROM hfile_sync('rights/series', :query);
 
--- Another role cannot list, overwrite, continue or remove them.
+-- Another role cannot list, read, overwrite, continue or remove them.
 SET ROLE regress_bob;
 SELECT count(*) FROM hfile_export('rights/bob', :query);
 SELECT name, owner FROM hfile_list();
 SELECT name FROM hfile_list('rights/series');
+SELECT count(*) FROM hfile_scan('rights/alice');
+SELECT count(*) FROM hfile_files('rights/series/000001/f');
+SELECT count(*) FROM hfile_verify('rights');
 SELECT count(*) FROM hfile_export('rights/alice', :query, '{"overwrite": true}');
 SELECT run FROM hfile_sync('rights/series', :query);
 SELECT hfile_remove('rights/alice');
@@ -42,6 +45,7 @@ BEGIN;
 SELECT count(*) FROM hfile_export('rights/staged', :query);
 SET LOCAL ROLE regress_alice;
 SELECT name, owner FROM hfile_list();
+SELECT count(*) FROM hfile_scan('rights/staged');
 ROLLBACK;
 
 -- A member can.  An overwrite is the member's own, but a series keeps its owner.

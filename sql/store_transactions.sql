@@ -88,10 +88,13 @@ BEGIN;
 :sync 3);
 :list() WHERE name LIKE 'xact/series%';
 :list('xact/series');
+SELECT count(*) FROM hfile_scan('xact/series/000001');
 COMMIT;
 BEGIN;
 :sync 5);
 :list() WHERE name LIKE 'xact/series%';
+SELECT (SELECT sum(rows) FROM hfile_files('xact/series/000001')) AS published,
+       (SELECT sum(rows) FROM hfile_files('xact/series/000002')) AS staged;
 COMMIT;
 :list() WHERE name LIKE 'xact/series%';
 :list('xact/series');

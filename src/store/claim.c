@@ -2,10 +2,11 @@
  * claim.c
  *	  Reserves a name for one workspace, among all servers that share the directory.
  *
- * A claim on "a/b" is the file .staging/names/a/b, which names its holder.  The
- * file system then refuses "a" and "a/b/c" by itself, and a claim costs no
- * descriptor and no search.  Unlike a lock it outlives a crash, so the name of
- * an export that is committed or in doubt stays taken until recovery settles it.
+ * A claim on "a/b" is the link .staging/names/a/b, which is never followed: its
+ * text names the holder.  The file system then refuses "a" and "a/b/c" by
+ * itself, and a claim costs no descriptor, no search and no disk block.  Unlike
+ * a lock it outlives a crash, so the name of an export that is committed or in
+ * doubt stays taken until recovery settles it.
  */
 #include "postgres.h"
 
@@ -33,7 +34,7 @@ static char *
 sweep(const Directory *directory, int dir, const char *name, const char *ended)
 {
 	DIR *listing = fs_list_open(dir, name);
-	StringInfoData holder;
+	char holder[MAXPGPATH] = "";
 	char *left = NULL;
 
 	if (listing != NULL)
@@ -51,17 +52,16 @@ sweep(const Directory *directory, int dir, const char *name, const char *ended)
 			(void) unlinkat(dir, name, AT_REMOVEDIR);
 		return left;
 	}
-	if (!fs_read_file(dir, name, MAXPGPATH, &holder))
+	if (readlinkat(dir, name, holder, sizeof(holder) - 1) < 0 && errno != EINVAL)
 	{
 		if (errno != ENOENT)
 			directory_report(directory, ERROR, "read a claim in", STAGING_FOLDER "/" CLAIMS_FOLDER);
 		return NULL;
 	}
-	if (name_is_plain_path(holder.data) && strcmp(holder.data, ended) != 0 &&
-		(fs_exists(directory->staging, holder.data) || errno != ENOENT))
-		return holder.data;
+	if (name_is_plain_path(holder) && strcmp(holder, ended) != 0 &&
+		(fs_exists(directory->staging, holder) || errno != ENOENT))
+		return pstrdup(holder);
 	(void) unlinkat(dir, name, 0);
-	pfree(holder.data);
 	return NULL;
 }
 
@@ -87,8 +87,7 @@ static bool
 write_claim(int claims, const char *name, const char *holder)
 {
 	int parent = fs_open_parent(claims, name, PRIVATE_FOLDER);
-	bool ok =
-		parent >= 0 && fs_write_file(parent, fs_leaf(name), holder, strlen(holder), PRIVATE_FILE);
+	bool ok = parent >= 0 && symlinkat(holder, parent, fs_leaf(name)) == 0;
 
 	fs_close(parent);
 	return ok;
@@ -101,7 +100,7 @@ claim_take(const Directory *directory, const char *name, const char *holder)
 	bool taken = write_claim(claims, name, holder);
 	char *rival = NULL;
 
-	if (!taken && (errno == EEXIST || errno == ENOTDIR))
+	if (!taken && (errno == EEXIST || errno == ENOTDIR || errno == ELOOP))
 	{
 		rival = find_rival(directory, claims, name);
 		taken = rival == NULL && write_claim(claims, name, holder);
@@ -112,7 +111,7 @@ claim_take(const Directory *directory, const char *name, const char *holder)
 
 		(void) sweep(directory, claims, "", "");
 		errno = failure;
-		directory_report(directory, ERROR, "create a file in", STAGING_FOLDER "/" CLAIMS_FOLDER);
+		directory_report(directory, ERROR, "claim a name in", STAGING_FOLDER "/" CLAIMS_FOLDER);
 	}
 	fs_close(claims);
 	return rival;

@@ -20,6 +20,9 @@
 #include "store/ledger.h"
 #include "store/publish.h"
 
+/* In files and exports. */
+#define BULK_SYNC_THRESHOLD 200
+
 /* Our claim binds other servers, but not people and loaders. */
 static void
 recheck(const Stage *stage)
@@ -88,11 +91,12 @@ add_prunes(const Stage *stage)
 }
 
 static void
-prepare_stage(const Stage *stage)
+prepare_stage(const Stage *stage, bool synced)
 {
 	Workspace *workspace = stage->workspace;
 
-	if (stage->step.kind == STEP_PUBLISH && !fs_sync_tree(workspace->fd, stage->step.folder))
+	if (!synced && stage->step.kind == STEP_PUBLISH &&
+		!fs_sync_tree(workspace->fd, stage->step.folder))
 		directory_report(&workspace->directory, ERROR, "sync the files in",
 						 workspace_stage_path(stage, ""));
 	recheck(stage);
@@ -136,12 +140,29 @@ sync_workspace(const Workspace *workspace)
 		   fs_sync_folder(workspace->directory.staging, workspace->directory.system);
 }
 
+/*
+ * Each fsync() waits for the disk.  With many files it is far quicker to sync the
+ * file system once, though that also waits for what others have written to it.
+ */
+static bool
+sync_in_bulk(const Workspace *workspace)
+{
+	if (workspace->files + workspace->folders < BULK_SYNC_THRESHOLD)
+		return false;
+	if (fs_sync_all(workspace->fd))
+		return true;
+	if (errno != ENOTSUP)
+		directory_report(&workspace->directory, ERROR, "sync the files in", workspace->path);
+	return false;
+}
+
 /* Syncing only now lets one commit of the file system's journal serve every stage. */
 void
 commit_prepare(Workspace *workspace)
 {
 	const Directory *directory = &workspace->directory;
 	FullTransactionId xid = GetTopFullTransactionIdIfAny();
+	bool synced = sync_in_bulk(workspace);
 	MemoryContext scratch =
 		AllocSetContextCreate(workspace->context, "hfile commit", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
@@ -153,7 +174,7 @@ commit_prepare(Workspace *workspace)
 
 		CHECK_FOR_INTERRUPTS();
 		if (stage->state == STAGE_READY)
-			prepare_stage(stage);
+			prepare_stage(stage, synced);
 		else
 			workspace_discard(stage);
 		MemoryContextReset(scratch);

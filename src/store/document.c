@@ -6,6 +6,7 @@
 
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 #include "utils/numeric.h"
 
 #include "store/document.h"
@@ -20,8 +21,11 @@ static Jsonb *
 parse_json(const char *text, bool convert)
 {
 	MemoryContext context = CurrentMemoryContext;
+	MemoryContext scratch = AllocSetContextCreate(context, "hfile JSON", ALLOCSET_DEFAULT_SIZES);
 	Jsonb *volatile result = NULL;
 
+	/* The parser's tree is many times the size of its result. */
+	MemoryContextSwitchTo(scratch);
 	PG_TRY();
 	{
 		const char *input = convert ? pg_any_to_server(text, (int) strlen(text), PG_UTF8) : text;
@@ -32,12 +36,16 @@ parse_json(const char *text, bool convert)
 	{
 		int category = ERRCODE_TO_CATEGORY(geterrcode());
 
-		MemoryContextSwitchTo(context);
+		MemoryContextSwitchTo(scratch);
 		if (category != ERRCODE_DATA_EXCEPTION && category != ERRCODE_PROGRAM_LIMIT_EXCEEDED)
 			PG_RE_THROW();
 		FlushErrorState();
 	}
 	PG_END_TRY();
+	MemoryContextSwitchTo(context);
+	if (result != NULL)
+		result = DatumGetJsonbPCopy(PointerGetDatum(result));
+	MemoryContextDelete(scratch);
 	return result;
 }
 

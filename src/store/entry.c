@@ -114,6 +114,9 @@ check_renamable(const Directory *directory, const char *path)
 	struct stat staging;
 	struct stat st;
 
+	/* It went with its last export just now, and will be made again. */
+	if (parent < 0 && errno == ENOENT)
+		return;
 	if (parent < 0 || faccessat(parent, ".", W_OK | X_OK, 0) != 0 ||
 		fstat(directory->staging, &staging) != 0 ||
 		(!fs_stat(parent, fs_leaf(path), &st) && fstat(parent, &st) != 0) ||

@@ -9,6 +9,11 @@
 
 #include <limits.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+#endif
 
 #include "access/xact.h"
 #include "miscadmin.h"
@@ -429,4 +434,34 @@ fs_sync_tree(int dir, const char *name)
 	if (!S_ISDIR(st.st_mode))
 		return fs_sync_file(dir, name);
 	return visit_children(dir, name, fs_sync_tree) && fs_sync_folder(dir, name);
+}
+
+#ifdef __linux__
+/* syncfs() reports failed writes since Linux 5.8, and only some file systems honor it. */
+static bool
+syncfs_is_sound(int dir)
+{
+	struct utsname system;
+	struct statfs fs;
+	char *rest;
+	long major;
+
+	if (uname(&system) != 0 || fstatfs(dir, &fs) != 0 ||
+		(fs.f_type != EXT4_SUPER_MAGIC && fs.f_type != XFS_SUPER_MAGIC))
+		return false;
+	major = strtol(system.release, &rest, 10);
+	return major > 5 || (major == 5 && *rest == '.' && strtol(rest + 1, NULL, 10) >= 8);
+}
+#endif
+
+bool
+fs_sync_all(int dir)
+{
+#ifdef __linux__
+	/* ext4 with no journal writes its last blocks after it has flushed the disk's cache. */
+	if (enableFsync && syncfs_is_sound(dir))
+		return syncfs(dir) == 0 && fs_sync_folder(dir, "");
+#endif
+	errno = ENOTSUP;
+	return false;
 }

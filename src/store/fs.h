@@ -75,4 +75,10 @@ extern bool fs_sync_file(int dir, const char *path);
 extern bool fs_sync_folder(int dir, const char *path);
 extern bool fs_sync_tree(int dir, const char *name);
 
+/*
+ * Syncs the whole file system.  It fails with ENOTSUP where that would not report
+ * every write that went wrong since dir was opened.
+ */
+extern bool fs_sync_all(int dir);
+
 #endif /* STORE_FS_H */

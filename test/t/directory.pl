@@ -46,6 +46,8 @@ foreach my $name (qw(alias pipe))
 	like($node->messages($node->put_sql($name, 2, overwrite => \1)), qr/is not an export/, "$name is not overwritten");
 	like($node->messages("SELECT hfile_remove('$name')"), qr/is not an export or a series/, "$name is not removed");
 }
+like($node->messages("SELECT * FROM hfile_scan('$_')"), qr/does not exist|not a regular file|invalid name/, "$_ is not read")
+  for qw(door/victim door/victim/f alias pipe ../outside/victim .staging/clock), "$outside/victim";
 is($node->sql('SELECT name FROM hfile_list()'), 'here', 'links are not listed');
 
 $session->query_safe('BEGIN;' . $node->put_sql('late/x', 1));
@@ -53,6 +55,9 @@ symlink $outside, $node->directory('late') or die $!;
 like($node->session_messages($session, 'COMMIT;'), qr/"late" is a file or a link/, 'a link that appears before the commit');
 
 my $manifest = $node->manifest('here');
+my $file = $node->directory('here', $manifest->{files}[0]{path});
+unlink $file and symlink((glob "$outside/victim/f/*")[0], $file) or die $!;
+like($node->messages("SELECT * FROM hfile_scan('here')"), qr/is not a regular file/, 'nor is a link that a manifest lists');
 $manifest->{files}[0]{path} = '../../outside/victim/_manifest.json';
 $node->write_file('here/_manifest.json', $manifest);
 symlink $outside, $node->directory('here/f/link') or die $!;

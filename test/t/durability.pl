@@ -16,7 +16,7 @@ sub trace
 	my ($sql) = @_;
 	my $offset = -s $node->logfile;
 	$node->sql("BEGIN; SELECT fault_arm('l', 0); $sql COMMIT; SELECT fault_arm('-', 0);");
-	my @calls = slurp_file($node->logfile, $offset) =~ /^FAULT ((?:sync|rename) .*)/mg;
+	my @calls = slurp_file($node->logfile, $offset) =~ /^FAULT ((?:sync|syncfs|rename) .*)/mg;
 	foreach (@calls)
 	{
 		s{ /.*/pg_wal/.*}{ WAL};
@@ -26,7 +26,7 @@ sub trace
 		s{[0-9a-f]{32}}{ID};
 	}
 	# A folder's entries come in any order.
-	@calls[ 0 .. 2 ] = sort @calls[ 0 .. 2 ];
+	@calls[ 0 .. 2 ] = sort @calls[ 0 .. 2 ] if $calls[0] =~ /^sync /;
 	return join ', ', @calls;
 }
 
@@ -46,5 +46,10 @@ is( trace($node->put_sql('plain', 2, overwrite => \1)),
 	"$files, $intent, rename WS/committed, sync WS/committed, sync WS, "
 	  . 'rename WS/1.trash, rename /plain, sync /',
 	'two renames with no xid: the mark is on disk before the first');
+
+my $many = trace(q{SELECT count(*) FROM hfile_export('many', 'SELECT i, i AS "f:q" FROM generate_series(100, 299) i',
+	jsonb_build_object('timestamp', 1, 'splits', ARRAY(SELECT generate_series(101, 299)::text)));});
+like($many, qr{syncfs WS.*rename /many|(?:sync WS/1/f/ID.*?){200}rename /many},
+	'many files are synced in one call or, where that is not sound, one by one');
 
 done_testing();

@@ -61,6 +61,30 @@ foreach my $label (sort keys %scenarios)
 	}
 }
 
+# While the disk stays full, a committed overwrite waits, and holds on to its name.
+$node->sql($node->put_sql('other', 3));
+my $step = 0;
+my $output = '';
+until ($output =~ /blocked/)
+{
+	die 'never blocked' if ++$step > 100;
+	$node->sql($node->put_sql('waits', 1, overwrite => \1));
+	(undef, $output) = $node->psql('postgres',
+		"SELECT fault_arm('f', $step);" . $node->put_sql('waits', 2, overwrite => \1)
+		  . "SELECT state, ts FROM hfile_list() WHERE name = 'waits'", on_error_stop => 0);
+}
+like($output, qr/^blocked\|2\npublished\|1\z/m, 'the list shows what is blocked');
+
+# Meanwhile someone puts another export in the place of the one that it was to replace.
+rename $node->directory('waits'), $node->directory('aside') or die $!;
+rename $node->directory('other'), $node->directory('waits') or die $!;
+like($node->messages($node->put_sql('waits', 4, overwrite => \1)), qr/held by an interrupted transaction/,
+	'its name stays taken');
+is($node->version('waits'), 3, 'and recovery does not replace a stranger');
+rename $node->directory('waits'), $node->directory('other') or die $!;
+is($node->sql("SELECT state, ts FROM hfile_list() WHERE name = 'waits'") . $node->staging, 'published|2',
+	'once the way is clear, it is published');
+
 like(
 	$node->messages("SELECT fault_arm('f', 1); SELECT hfile_remove('first')"),
 	qr/No space left on device\nHINT:  Free some space/,

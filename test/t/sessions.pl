@@ -74,6 +74,7 @@ my @files = $node->aggregate('wide',
 	q{SELECT i, 'f' || f, 'q', md5(i::text) FROM generate_series(1, 4) i, generate_series(1, 256) f},
 	{ splits => [qw(2 3 4)], timestamp => 1 });
 is(@files . ' ' . $node->version('wide'), '1024 1', '256 families are written side by side');
+is($node->sql("SELECT count(*) FROM hfile_scan('wide')"), 1024, 'and read side by side');
 
 # What a backend holds: descriptors, threads, memory contexts, and the C heap.
 sub holdings
