@@ -161,6 +161,9 @@ my @markers = (
 	[ 'replace_rows', \&load_rows, q{SELECT 'r', 'c10' AS "f:c"}, { replace_rows => 'true' }, 'c10' ],
 	[ 'replace_rows at a tie', \&load_rows, q{SELECT 'r', 'a7' AS "f:a"},
 		{ replace_rows => 'true', timestamp => 7 }, 'a7 b7' ],
+	[ 'replace_rows with a later NULL', \&load_rows,
+		q{SELECT 'r', v AS "f:a", t AS ":timestamp" FROM (VALUES ('a9', 9), (NULL, 10)) versions (v, t)},
+		{ replace_rows => 'true' }, '' ],
 	[ 'JSON null', \&load_rows, q{SELECT 'r', jsonb '{"a": null, "c": "c10"}' AS "f:*"}, {}, 'b7 b5 c10' ],
 	[ 'NULL object', \&load_rows, q{SELECT 'r', NULL::jsonb AS "f:*", 'c10' AS "f:c"}, {}, 'c10' ]);
 
