@@ -69,6 +69,9 @@ final class BulkLoad {
    */
   private static int checkTaken(FileSystem fs, List<Path> family, Set<Path> taken) throws IOException {
     Path folder = family.get(0).getParent();
+    if (!fs.exists(folder)) {
+      throw skipped(folder);
+    }
     for (RemoteIterator<LocatedFileStatus> left = fs.listFiles(folder, true); left.hasNext();) {
       if (!taken.contains(left.next().getPath())) {
         throw skipped(folder);
