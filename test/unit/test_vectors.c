@@ -83,6 +83,8 @@ test_bloom_sizes(void)
 static void
 test_integers(void)
 {
+	static const int64_t vlongs[] = {127, 128, 300, -1, -128};
+	bool same = true;
 	HFileBuffer out = {0};
 	HFileInput in;
 
@@ -91,13 +93,10 @@ test_integers(void)
 	hfile_buffer_add_vlong(&out, 300);
 	hfile_buffer_add_varint(&out, 300);
 	is_hex(hfile_buffer_bytes(&out), "7f8f808e012cac02", "vlongs and a varint");
-	hfile_buffer_add(&out, LITERAL("\xff\x87\x7f\x8e\x01"));
-	in = hfile_input(hfile_buffer_bytes(&out));
-	ok(hfile_take_vlong(&in) == 127 && hfile_take_vlong(&in) == 128 &&
-		   hfile_take_vlong(&in) == 300 && hfile_take_varint(&in) == 300 &&
-		   (int64_t) hfile_take_vlong(&in) == -1 && (int64_t) hfile_take_vlong(&in) == -128 &&
-		   !in.failed,
-	   "read back, with negative ones");
+	in = hfile_input(LITERAL("\x7f\x8f\x80\x8e\x01\x2c\xff\x87\x7f\xac\x02\x8e\x01"));
+	for (size_t i = 0; i < hfile_lengthof(vlongs); i++)
+		same &= (int64_t) hfile_take_vlong(&in) == vlongs[i];
+	ok(same && hfile_take_varint(&in) == 300 && !in.failed, "read back, with negative ones");
 	hfile_take_vlong(&in);
 	ok(in.failed, "one that is cut short fails");
 	hfile_buffer_free(&out);
