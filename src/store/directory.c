@@ -21,7 +21,7 @@
 #define CLOCK_DIGITS 19
 
 void
-directory_report(const Directory *directory, int elevel, const char *action, const char *path)
+directory_report_at(const Directory *directory, int elevel, const char *action, const char *path)
 {
 	int failure = errno;
 

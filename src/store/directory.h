@@ -25,8 +25,16 @@ extern void directory_open(Directory *directory, bool staging);
 extern void directory_close(Directory *directory);
 
 /* Reports errno as "could not <action> "<directory>/<path>"". */
-extern void directory_report(const Directory *directory, int elevel, const char *action,
-							 const char *path);
+#define directory_report(directory, elevel, action, path)                                          \
+	do                                                                                             \
+	{                                                                                              \
+		directory_report_at(directory, elevel, action, path);                                      \
+		if ((elevel) >= ERROR)                                                                     \
+			pg_unreachable();                                                                      \
+	} while (0)
+
+extern void directory_report_at(const Directory *directory, int elevel, const char *action,
+								const char *path);
 
 /*
  * Takes the lock that orders every change to claims, workspaces, the clock and

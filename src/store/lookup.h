@@ -49,7 +49,7 @@ typedef struct Lookup
 } Lookup;
 
 /* A damaged manifest is an error unless damaged_ok, and then there are no files. */
-extern Lookup *lookup_name(const char *name, bool damaged_ok);
+extern Lookup *lookup_name(const char *given, bool damaged_ok);
 
 /*
  * Whether the name still means the same files, and the current user may still

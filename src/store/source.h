@@ -15,7 +15,7 @@
  * Opens path, inside the directory at root, following no link.  shown is its
  * name in messages.  Returns false with errno set: EINVAL if it is no regular file.
  */
-extern bool source_open(const char *root, const char *path, const char *shown, HFileSource *source);
+extern bool source_open(const char *root, const char *path, const char *shown, HFileSource *result);
 
 /* The CRC32C of the whole file, as a manifest records it. */
 extern uint32 source_crc32c(HFileSource source);

@@ -7,7 +7,6 @@
 #include "utils/timestamp.h"
 
 #include "store/clock.h"
-#include "store/clock.h"
 #include "store/fs.h"
 #include "store/settings.h"
 #include "store/workspace.h"

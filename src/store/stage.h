@@ -35,7 +35,7 @@ extern StagedFile *stage_create_file(Stage *stage, FileSummary *summary,
 									 const FileSummary *previous);
 
 /* Buffered.  Its first argument is the StagedFile, so that it serves as an HFileSink. */
-extern void staged_file_write(void *file, HFileBytes bytes);
+extern void staged_file_write(void *arg, HFileBytes bytes);
 
 /* Frees the file and returns its CRC32C.  It is synced before the commit. */
 extern uint32 staged_file_close(StagedFile *file);

@@ -114,6 +114,7 @@ openat(int dir, const char *name, int flags, ...)
 		va_list arguments;
 
 		va_start(arguments, flags);
+		/* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the va_start() */
 		mode = va_arg(arguments, mode_t);
 		va_end(arguments);
 		if (!exists(dir, name) && !allow("create", dir, name, true))

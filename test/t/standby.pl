@@ -8,6 +8,7 @@ use Test::More;
 
 my $primary = HFileTest::Store->create_with_faults('primary', allows_streaming => 1);
 $primary->sql('CREATE TABLE t AS SELECT i AS k, i AS v FROM generate_series(1, 100) i');
+$primary->sql('CREATE TABLE attempts (name text)');
 $primary->backup('base');
 
 my $standby = HFileTest::Store->new('standby');
@@ -57,7 +58,7 @@ sub crash_with_intent
 	my ($name) = @_;
 	for (my $step = 1;; $step++)
 	{
-		$primary->crash("SELECT hfile_list(); BEGIN; INSERT INTO t VALUES (0, 0); SELECT fault_arm('k', $step);"
+		$primary->crash("SELECT hfile_list(); BEGIN; INSERT INTO attempts VALUES ('$name'); SELECT fault_arm('k', $step);"
 			  . $primary->put_sql($name, 1) . "COMMIT; SELECT fault_arm('-', 0);") or die 'no intent';
 		my ($intent) = grep { m{/intent$} && -s $primary->directory('.staging', $_) } split / /, $primary->staging;
 		return $primary->directory('.staging', $intent) if $intent;
@@ -70,7 +71,10 @@ crash_with_intent('unsure');
 is(state_on($standby, 'unsure'), 'in_doubt', 'a standby does not judge the primary\'s xid');
 like($standby->messages($shared . $standby->put_sql('unsure', 2)),
 	qr/55006: name "unsure" is held by an interrupted transaction/, 'the name stays taken');
-is(state_on($primary, 'unsure') . $primary->staging, '', 'the primary knows that it aborted');
+# The WAL writer can take over a step, which moves the kill to the far side of the commit record.
+is( state_on($primary, 'unsure') . $primary->staging,
+	$primary->sql("SELECT 'published' FROM attempts WHERE name = 'unsure'"),
+	'the primary knows how it ended');
 
 my $intent = crash_with_intent('orphan');
 $primary->stop;

@@ -23,9 +23,10 @@ my $faults;
 sub build_faults
 {
 	my $library = PostgreSQL::Test::Utils::tempdir() . '/faults.so';
-	my ($headers) = PostgreSQL::Test::Utils::run_command([ $ENV{PG_CONFIG}, '--includedir-server' ]);
+	my @headers = map { '-I' . (PostgreSQL::Test::Utils::run_command([ $ENV{PG_CONFIG}, $_ ]))[0] }
+	  qw(--includedir-server --includedir);
 	PostgreSQL::Test::Utils::system_or_bail(
-		qw(gcc -shared -fPIC -D_GNU_SOURCE), "-I$headers",
+		qw(gcc -shared -fPIC -D_GNU_SOURCE), @headers,
 		'-o', $library, "$ENV{HFILE_SOURCE}/test/lib/faults.c", qw(-ldl -lrt));
 	return $library;
 }
