@@ -128,6 +128,7 @@ hfile_reader_summary(const HFileReader *reader)
 	if (hfile_metadata_last_key(metadata, &last))
 		summary.last_row = last.row;
 	hfile_info_number(&metadata->info, HFILE_INFO_CREATE_TIME, &summary.created);
+	hfile_info_number(&metadata->info, HFILE_INFO_MAX_SEQUENCE_ID, &summary.sequence);
 	summary.has_time_range =
 		hfile_info_time_range(&metadata->info, &summary.min_timestamp, &summary.max_timestamp) &&
 		summary.min_timestamp <= summary.max_timestamp;

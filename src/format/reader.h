@@ -37,6 +37,7 @@ typedef struct HFileSummary
 	int index_levels;
 	int64_t cells;
 	int64_t created;	  /* milliseconds since 1970, or 0 */
+	int64_t sequence;	  /* of the newest write in a flush or compaction, or 0 */
 	HFileBytes first_row; /* empty in a file without cells */
 	HFileBytes last_row;  /* empty if it is not recorded */
 	bool has_time_range;

@@ -32,6 +32,7 @@ typedef struct Member
 {
 	const StoredItem *item;
 	int number;
+	int64 sequence; /* 0 unless HBase flushed or compacted the file */
 	HFileBytes first_row;
 	HFileBytes last_row; /* empty if it is not known */
 	StoredFile *file;	 /* NULL while closed */
@@ -94,6 +95,7 @@ find_key_range(const Cursor *cursor, Member *member)
 	summary = hfile_reader_summary(file->reader);
 	member->first_row = copy_bytes(summary.first_row);
 	member->last_row = copy_bytes(summary.last_row);
+	member->sequence = summary.sequence;
 	stored_file_close(file);
 }
 
@@ -143,6 +145,9 @@ compare_lanes(Datum left, Datum right, void *arg)
 	HFileKey b_key = lane_key(b);
 	int order = hfile_key_compare(&b_key, &a_key);
 
+	/* Of equal keys, HBase serves the one that it wrote last. */
+	if (order == 0 && a->current->sequence != b->current->sequence)
+		return a->current->sequence > b->current->sequence ? 1 : -1;
 	return order != 0 ? order : b->current->number - a->current->number;
 }
 
