@@ -9,15 +9,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hbase.ArrayBackedTag;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.Tag;
+import org.apache.hadoop.hbase.TagType;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * Streams rows from a binary COPY of (key, family, qualifier, value [, ts]) in HBase's order. A
- * cell with no ts gets {@link #ANY_TIME}.
+ * Streams rows from a binary COPY of (key, family, qualifier, value [, ts [, type, ttl]]) in
+ * HBase's order. A cell with no ts gets {@link #ANY_TIME}. The type is the byte that HBase stores,
+ * and the ttl is the bytes of that tag, or empty.
  */
 final class ExpectedRows implements Closeable {
   static final long ANY_TIME = HConstants.LATEST_TIMESTAMP;
@@ -28,11 +32,28 @@ final class ExpectedRows implements Closeable {
 
   private final FileChannel file;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 20).flip();
+  private final byte[] family;
   private KeyValue next;
 
   ExpectedRows(Path path) throws IOException {
+    this(path, null);
+  }
+
+  private ExpectedRows(Path path, byte[] family) throws IOException {
+    this.family = family;
     file = FileChannel.open(path).position(HEADER_SIZE);
     next = readCell();
+  }
+
+  /** All the cells at once, moved to another family. */
+  static List<KeyValue> all(Path path, byte[] family) throws IOException {
+    List<KeyValue> cells = new ArrayList<>();
+    try (ExpectedRows rows = new ExpectedRows(path, family)) {
+      for (; rows.next != null; rows.next = rows.readCell()) {
+        cells.add(rows.next);
+      }
+    }
+    return cells;
   }
 
   /** The next whole rows, as many as are comfortable in memory; none at the end. */
@@ -76,7 +97,13 @@ final class ExpectedRows implements Closeable {
       throw new IOException("an expected cell has a NULL field");
     }
     long ts = count > 4 ? Bytes.toLong(fields[4]) : ANY_TIME;
-    return new KeyValue(fields[0], fields[1], fields[2], ts, fields[3]);
+    KeyValue.Type type = count > 5 ? KeyValue.Type.codeToType(fields[5][0]) : KeyValue.Type.Put;
+    List<Tag> tags =
+        count > 6 && fields[6].length > 0
+            ? List.of(new ArrayBackedTag(TagType.TTL_TAG_TYPE, fields[6]))
+            : List.of();
+    return new KeyValue(
+        fields[0], family == null ? fields[1] : family, fields[2], ts, type, fields[3], tags);
   }
 
   private byte[] readField() throws IOException {
