@@ -9,6 +9,12 @@
 
 #define ERROR_RATE 0.01
 
+/*
+ * Bits are set for many keys at a time.  Otherwise each would miss the cache
+ * when many families take turns, and a small file would clear a whole chunk.
+ */
+#define MAX_PENDING_KEYS 4096
+
 void
 hfile_bloom_writer_init(HFileBloomWriter *writer, bool has_flat_keys, size_t chunk_size)
 {
@@ -36,33 +42,57 @@ open_chunk(HFileBloomWriter *writer, HFileBytes first_key, HFileError *error)
 		return hfile_no_memory(error);
 	*(writer->newest != NULL ? &writer->newest->next : &writer->oldest) = chunk;
 	writer->newest = chunk;
-	if (!hfile_buffer_reserve(&chunk->bits, writer->chunk_size) ||
-		!hfile_buffer_set(&chunk->first_key, first_key))
+	if (writer->pending == NULL)
+		writer->pending = malloc(MAX_PENDING_KEYS * sizeof(HFileBloomHash));
+	if (writer->pending == NULL || !hfile_buffer_set(&chunk->first_key, first_key))
 		return hfile_no_memory(error);
-	memset(chunk->bits.data, 0, writer->chunk_size);
-	chunk->bits.len = writer->chunk_size;
+	return true;
+}
+
+/* Sets the bits of the pending keys in the newest chunk, which gets this size if it has none. */
+static bool
+set_pending_bits(HFileBloomWriter *writer, size_t size, HFileError *error)
+{
+	HFileBuffer *bits = &writer->newest->bits;
+	const uint32_t nhashes = writer->meta.nhashes;
+	const size_t npending = writer->npending;
+	uint8_t *data;
+	uint32_t mask;
+
+	if (bits->len == 0)
+	{
+		if (!hfile_buffer_reserve(bits, size))
+			return hfile_no_memory(error);
+		memset(bits->data, 0, size);
+		bits->len = size;
+	}
+	data = bits->data;
+	mask = (uint32_t) bits->len * 8 - 1;
+	for (size_t key = 0; key < npending; key++)
+	{
+		HFileBloomHash hash = writer->pending[key];
+
+		for (uint32_t i = 0; i < nhashes; i++)
+		{
+			uint32_t bit = hfile_bloom_next_bit(&hash) & mask;
+
+			data[bit / 8] |= (uint8_t) (1 << bit % 8);
+		}
+	}
+	writer->npending = 0;
 	return true;
 }
 
 bool
 hfile_bloom_writer_add(HFileBloomWriter *writer, HFileBytes key, HFileError *error)
 {
-	HFileBloomHash hash = hfile_bloom_hash(key);
-	uint32_t mask = (uint32_t) writer->chunk_size * 8 - 1;
-	uint64_t *words;
-
 	if (hfile_unlikely(writer->newest == NULL || writer->newest->keys == writer->chunk_capacity) &&
 		!open_chunk(writer, key, error))
 		return false;
-	writer->newest->keys++;
+	writer->pending[writer->npending++] = hfile_bloom_hash(key);
 	writer->meta.keys++;
-	words = (uint64_t *) writer->newest->bits.data;
-	for (uint32_t i = writer->meta.nhashes; i > 0; i--)
-	{
-		uint32_t bit = hfile_bloom_next_bit(&hash) & mask;
-
-		words[bit / 64] |= HFILE_LITTLE_ENDIAN(64, UINT64_C(1) << bit % 64);
-	}
+	if (++writer->newest->keys == writer->chunk_capacity || writer->npending == MAX_PENDING_KEYS)
+		return set_pending_bits(writer, writer->chunk_size, error);
 	return true;
 }
 
@@ -82,17 +112,20 @@ fold(HFileBuffer *bits)
 }
 
 /* Shrinks the oldest chunk to suit its keys, and counts it. */
-static HFileBloomChunk *
-close_oldest(HFileBloomWriter *writer)
+static bool
+close_oldest(HFileBloomWriter *writer, HFileError *error)
 {
 	HFileBloomChunk *chunk = writer->oldest;
 	int64_t capacity = writer->chunk_capacity;
+	size_t size = writer->chunk_size;
 
-	for (; chunk->bits.len % 2 == 0 && capacity > 2 * chunk->keys; capacity /= 2)
+	for (; size % 2 == 0 && capacity > 2 * chunk->keys; capacity /= 2)
+		size /= 2;
+	while (chunk->bits.len > size)
 		fold(&chunk->bits);
-	writer->meta.total_bytes += (int64_t) chunk->bits.len;
+	writer->meta.total_bytes += (int64_t) size;
 	writer->meta.capacity += capacity;
-	return chunk;
+	return chunk != writer->newest || set_pending_bits(writer, size, error);
 }
 
 static void
@@ -121,9 +154,10 @@ hfile_bloom_writer_flush(HFileBloomWriter *writer, HFileOutput *output, HFileErr
 {
 	while (writer->oldest != NULL && writer->oldest->keys == writer->chunk_capacity)
 	{
-		HFileBloomChunk *chunk = close_oldest(writer);
+		HFileBloomChunk *chunk = writer->oldest;
 
-		if (!hfile_output_queue(output, HFILE_BLOCK_BLOOM_CHUNK, &chunk->bits, &chunk->first_key,
+		if (!close_oldest(writer, error) ||
+			!hfile_output_queue(output, HFILE_BLOCK_BLOOM_CHUNK, &chunk->bits, &chunk->first_key,
 								chunk_written, writer, error))
 			return false;
 		drop_oldest(writer);
@@ -136,10 +170,11 @@ hfile_bloom_writer_finish(HFileBloomWriter *writer, HFileOutput *output, HFileEr
 {
 	while (writer->oldest != NULL)
 	{
-		HFileBloomChunk *chunk = close_oldest(writer);
+		HFileBloomChunk *chunk = writer->oldest;
 		HFileExtent extent;
 
-		if (!hfile_output_write(output, HFILE_BLOCK_BLOOM_CHUNK, &chunk->bits, &extent, error) ||
+		if (!close_oldest(writer, error) ||
+			!hfile_output_write(output, HFILE_BLOCK_BLOOM_CHUNK, &chunk->bits, &extent, error) ||
 			!chunk_written(writer, extent, hfile_buffer_bytes(&chunk->first_key), error))
 			return false;
 		drop_oldest(writer);
@@ -153,4 +188,5 @@ hfile_bloom_writer_free(HFileBloomWriter *writer)
 	while (writer->oldest != NULL)
 		drop_oldest(writer);
 	hfile_index_free(&writer->meta.chunks);
+	free(writer->pending);
 }

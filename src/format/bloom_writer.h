@@ -23,6 +23,8 @@ typedef struct HFileBloomWriter
 	int64_t chunk_capacity;
 	HFileBloomChunk *oldest; /* of those not yet queued */
 	HFileBloomChunk *newest;
+	HFileBloomHash *pending; /* its keys whose bits are not yet set */
+	size_t npending;
 } HFileBloomWriter;
 
 /* chunk_size is a power of two.  Nothing is allocated before the first key. */
