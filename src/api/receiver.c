@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "executor/tuptable.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
@@ -25,6 +26,10 @@ typedef struct Receiver
 	RecordBuilder *builder;
 	TupleTableSlot *slot;
 	int attribute; /* being read, for error messages */
+
+	/* For the numbers in a jsonb object. */
+	ValueEncoder *number_encoder;
+	StringInfoData number;
 } Receiver;
 
 static void
@@ -35,6 +40,8 @@ start_receiving(DestReceiver *dest, int operation, TupleDesc columns)
 
 	receiver->plan = plan_columns(columns, receiver->options, export_schema(receiver->export));
 	receiver->builder = export_start(receiver->export);
+	receiver->number_encoder = value_encoder_create(NUMERICOID, VALUE_FORMAT_TEXT);
+	initStringInfo(&receiver->number);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -109,12 +116,21 @@ to_utf8(const char *string, int len)
 
 /* A string's bare text, or any other value's JSON. */
 static HFileBytes
-member_text(JsonbValue *member)
+member_text(Receiver *receiver, JsonbValue *member)
 {
 	const char *json;
 
 	if (member->type == jbvString)
 		return to_utf8(member->val.string.val, member->val.string.len);
+	if (member->type == jbvBool)
+		return hfile_text(member->val.boolean ? "true" : "false");
+	if (member->type == jbvNumeric)
+	{
+		receiver->number.len = 0;
+		value_append(receiver->number_encoder, NumericGetDatum(member->val.numeric),
+					 &receiver->number);
+		return hfile_bytes(receiver->number.data, receiver->number.len);
+	}
 	json = JsonbToCString(NULL, &JsonbValueToJsonb(member)->root, 0);
 	return to_utf8(json, (int) strlen(json));
 }
@@ -151,7 +167,7 @@ add_object(Receiver *receiver, const CellColumn *source)
 			record_add_cell(receiver->builder, column, HFILE_PUT, NULL);
 		else if (token == WJB_VALUE)
 		{
-			HFileBytes value = member_text(&item);
+			HFileBytes value = member_text(receiver, &item);
 
 			record_add_cell(receiver->builder, column, HFILE_PUT, &value);
 		}

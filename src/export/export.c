@@ -35,9 +35,8 @@ struct Export
 	bool reports_progress;
 
 	RecordBuilder builder;
-	Sorter *sorter;			/* NULL if presorted */
-	StringInfoData waiting; /* if presorted: the record before the builder's */
-	SortRecord waiting_record;
+	RecordBuilder waiting; /* the record before */
+	Sorter *sorter;		   /* NULL if presorted */
 	Row *row;
 	Sync *sync;
 	FamilySet replaced; /* by replace_rows */
@@ -140,9 +139,8 @@ export_start(Export *export)
 
 	choose_timestamp(export);
 	record_builder_init(&export->builder, export->schema, options);
-	if (options->presorted)
-		initStringInfo(&export->waiting);
-	else
+	record_builder_init(&export->waiting, export->schema, options);
+	if (!options->presorted)
 		export->sorter = sorter_create(export->pool, memory - row_memory);
 	export->row = row_create(export->pool, row_memory, export->schema, options);
 	export->output = output_create(export->pool, export->stage);
@@ -214,42 +212,54 @@ take_sorted(Export *export, SortRecord record, bool key_repeats)
 		write_row(export);
 }
 
-/* A record waits for the next one, which tells whether its row is whole. */
 static void
-add_presorted(Export *export)
+refuse_order(const Export *export, HFileBytes key, HFileBytes previous)
 {
-	RecordBuilder *builder = &export->builder;
-	SortRecord record = record_finish(builder);
-	SortRecord previous = export->waiting_record;
-	StringInfoData spare = export->waiting;
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_DATA_EXCEPTION),
+		 errmsg("row key is out of order in input row %lld", (long long) export->builder.number),
+		 errdetail("Key \"%s\" follows \"%s\".", hfile_show(key).text, hfile_show(previous).text),
+		 errhint(
+			 "HBase orders keys by their bytes, as ORDER BY key::text COLLATE \"C\" does for text. Order the input that way, or leave out the option \"presorted\".")));
+}
 
-	if (previous.key.data != NULL)
+static inline void
+pass_on_waiting(Export *export, bool key_repeats)
+{
+	if (export->sorter != NULL)
+		sorter_add(export->sorter, record_finish(&export->waiting));
+	else
+		take_sorted(export, record_finish(&export->waiting), key_repeats);
+}
+
+/*
+ * Each record waits for the next.  If their keys are equal they may be sorted
+ * as one, and in presorted input another key tells that a row is whole.
+ */
+static inline void
+add_record(Export *export)
+{
+	HFileBytes key = record_key(&export->builder);
+	HFileBytes previous = record_key(&export->waiting);
+
+	if (previous.len > 0)
 	{
-		int order = hfile_bytes_compare(previous.key, record.key);
+		int order = hfile_order_after_prefix(previous, key, hfile_common_prefix(previous, key));
 
-		if (order > 0)
-			ereport(
-				ERROR,
-				(errcode(ERRCODE_DATA_EXCEPTION),
-				 errmsg("row key is out of order in input row %lld", (long long) builder->number),
-				 errdetail("Key \"%s\" follows \"%s\".", hfile_show(record.key).text,
-						   hfile_show(previous.key).text),
-				 errhint(
-					 "HBase orders keys by their bytes, as ORDER BY key::text COLLATE \"C\" does for text. Order the input that way, or leave out the option \"presorted\".")));
-		take_sorted(export, previous, order == 0);
+		if (export->sorter == NULL && order > 0)
+			refuse_order(export, key, previous);
+		if (order == 0 && record_absorb(&export->waiting, &export->builder))
+			return;
+		pass_on_waiting(export, order == 0);
 	}
-	export->waiting = builder->bytes;
-	export->waiting_record = record;
-	builder->bytes = spare;
+	record_move(&export->waiting, &export->builder);
 }
 
 void
 export_add(Export *export)
 {
-	if (export->sorter != NULL)
-		sorter_add(export->sorter, record_finish(&export->builder));
-	else
-		add_presorted(export);
+	add_record(export);
 	if (export->builder.number % PROGRESS_INTERVAL == 0)
 		report_progress(export);
 }
@@ -295,18 +305,17 @@ export_finish(Export *export)
 	Manifest *manifest = &export->result.manifest;
 	int64 puts;
 
+	if (export->builder.number > 0)
+		pass_on_waiting(export, false);
 	if (export->sorter != NULL)
 		drain_sorter(export);
-	else if (export->waiting_record.key.data != NULL)
-		take_sorted(export, export->waiting_record, false);
-	row_release(export->row);
+	manifest->totals.repeats = row_finish(export->row);
 	if (export->sync != NULL)
 		sync_finish(export->sync);
 
 	manifest->files = writers_finish(export->writers);
 	manifest->options = export->options->given;
 	manifest->timestamp = export->options->timestamp;
-	manifest->totals.repeats = export->row->repeats;
 	add_up_files(manifest);
 	report_progress(export);
 	export->result.path = stage_finish(export->stage, manifest);

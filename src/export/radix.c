@@ -17,6 +17,7 @@
 #define KEY_GOES_ON (CACHED_BYTES + 1)
 #define BUCKETS 256
 #define INSERTION_LIMIT 24
+#define MAX_SKIPPED_BYTES 256
 #define PREFETCH_AHEAD 12
 
 typedef struct Entry
@@ -75,6 +76,18 @@ insertion_sort(const uint8 *batch, Entry *entries, size_t count, size_t depth)
 	}
 }
 
+/* How many bytes from depth on all keys share, up to a limit that keeps a wasted pass cheap. */
+static size_t
+shared_bytes(const uint8 *batch, const Entry *entries, size_t count, size_t depth)
+{
+	HFileBytes shared = key_from(batch, &entries[0], depth);
+
+	shared.len = Min(shared.len, MAX_SKIPPED_BYTES);
+	for (size_t i = 1; i < count && shared.len > 0; i++)
+		shared.len = hfile_common_prefix(shared, key_from(batch, &entries[i], depth));
+	return shared.len;
+}
+
 static void
 reload_words(const uint8 *batch, Entry *entries, size_t count, size_t depth)
 {
@@ -96,15 +109,34 @@ differing_bits(const Entry *entries, size_t count)
 	return bits;
 }
 
-/* Orders the entries by eight bits of their words, and tells where each bucket ends. */
-static void
-distribute(Entry *entries, Entry *scratch, size_t count, int shift, uint32 *ends)
+/* Where the four bits end that start at the highest one set. */
+static inline int
+nibble_shift(uint64 bits)
 {
+	return pg_leftmost_one_pos64(bits | 0x08) - 3;
+}
+
+static inline uint8
+bucket_of(const Entry *entry, int high, int low)
+{
+	return (uint8) ((entry->word >> high) << 4 | (entry->word >> low & 0x0F));
+}
+
+/*
+ * Orders the entries by the first two nibbles in which they differ, and tells
+ * where each bucket ends.  Those need not be neighbors, so one pass takes two
+ * decimal digits.
+ */
+static void
+distribute(Entry *entries, Entry *scratch, size_t count, uint64 differing, uint32 *ends)
+{
+	int high = nibble_shift(differing);
+	int low = nibble_shift(differing & ((UINT64CONST(1) << high) - 1));
 	uint32 total = 0;
 
 	memset(ends, 0, BUCKETS * sizeof(*ends));
 	for (size_t i = 0; i < count; i++)
-		ends[(uint8) (entries[i].word >> shift)]++;
+		ends[bucket_of(&entries[i], high, low)]++;
 	for (int bucket = 0; bucket < BUCKETS; bucket++)
 	{
 		uint32 size = ends[bucket];
@@ -113,7 +145,7 @@ distribute(Entry *entries, Entry *scratch, size_t count, int shift, uint32 *ends
 		total += size;
 	}
 	for (size_t i = 0; i < count; i++)
-		scratch[ends[(uint8) (entries[i].word >> shift)]++] = entries[i];
+		scratch[ends[bucket_of(&entries[i], high, low)]++] = entries[i];
 	memcpy(entries, scratch, count * sizeof(Entry));
 }
 
@@ -138,11 +170,12 @@ sort_entries(const uint8 *batch, Entry *entries, Entry *scratch, size_t count, s
 			if (!key_goes_on(entries))
 				return;
 			depth += CACHED_BYTES;
+			depth += shared_bytes(batch, entries, count, depth);
 			reload_words(batch, entries, count, depth);
 			continue;
 		}
 
-		distribute(entries, scratch, count, pg_leftmost_one_pos64(bits | 0x80) - 7, ends);
+		distribute(entries, scratch, count, bits, ends);
 		for (int bucket = 0; start < count; start = ends[bucket++])
 		{
 			size_t size = ends[bucket] - start;

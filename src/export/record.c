@@ -6,6 +6,9 @@
 
 #include "export/record.h"
 
+/* Far below the smallest buffer of a sorter. */
+#define MAX_ABSORBED_LEN 4096
+
 void
 record_builder_init(RecordBuilder *builder, const Schema *schema, const ExportOptions *options)
 {
@@ -129,6 +132,33 @@ record_null_family(RecordBuilder *builder, int family)
 		return;
 	*record_step(builder, STEP_CLEAR, 1) = family;
 	builder->null_markers++;
+}
+
+bool
+record_absorb(RecordBuilder *builder, const RecordBuilder *other)
+{
+	StringInfo bytes = &builder->bytes;
+	RecordReader ours;
+	RecordReader theirs;
+
+	record_open(&ours, record_finish(builder), builder->options);
+	record_open(&theirs, record_finish(other), other->options);
+	if (ours.timestamp != theirs.timestamp || ours.ttl != theirs.ttl ||
+		bytes->len + other->bytes.len > MAX_ABSORBED_LEN)
+		return false;
+
+	if (!ours.unordered)
+	{
+		size_t len = record_finish(builder).payload_len;
+		char *payload;
+
+		record_mark_unordered(builder);
+		payload = bytes->data + builder->key_len;
+		memmove(payload + 1, payload, len);
+		*payload = STEP_UNORDERED;
+	}
+	appendBinaryStringInfoNT(bytes, (const char *) theirs.next, (int) (theirs.end - theirs.next));
+	return true;
 }
 
 int64

@@ -178,6 +178,26 @@ record_finish(const RecordBuilder *builder)
 	return (SortRecord){record_key(builder), builder->bytes.len - builder->key_len};
 }
 
+/* Hands the record to another builder, and takes that one's buffer in exchange. */
+static inline void
+record_move(RecordBuilder *to, RecordBuilder *from)
+{
+	StringInfo a = &to->bytes;
+	StringInfo b = &from->bytes;
+	char *data = a->data;
+	int maxlen = a->maxlen;
+
+	a->data = b->data;
+	a->len = b->len;
+	a->maxlen = b->maxlen;
+	b->data = data;
+	b->maxlen = maxlen;
+	to->key_len = from->key_len;
+}
+
+/* Adds the cells of a record with the same key, if their times agree and both are small. */
+extern bool record_absorb(RecordBuilder *builder, const RecordBuilder *other);
+
 /* The timestamp of a marker that clears the way for cells with this one. */
 extern int64 timestamp_before(int64 timestamp, HFileBytes key);
 

@@ -1,47 +1,58 @@
 /*
  * row.c
- *	  Puts the cells of one row in order, and finds those that clash.
+ *	  Puts the cells of one row in order, in the cheapest way that suits it.
  *
  * The usual row is one record whose cells are already in order, and is only
- * decoded.  Any other goes through a sorter of its own, a record for each cell,
- * so that it need not fit in memory.  There a cell's key is
- *
- *	  family, qualifier with each 00 as 00 FF, 00 00, ~timestamp, ~kind
- *
- * which orders as HBase does, and its payload is a SortedCell and then the
- * qualifier and the value.
+ * decoded.  The cells of any other are gathered in an array.  If they fit, and
+ * no two can clash because each has a column to itself, sorting that array is
+ * enough.  The remaining rows go through a CellSort.
  */
 #include "postgres.h"
 
 #include "miscadmin.h"
 
 #include "export/row.h"
-#include "export/sorter.h"
 #include "format/tally.h"
 
-typedef struct SortedCell
+#define MAX_GATHERED_CELLS 1024
+#define MAX_GATHERED_BYTES (32 * 1024)
+
+typedef struct GatheredCell
 {
-	int64 timestamp;
-	int64 ttl;
-	uint32 qualifier_len;
-	HFileKind kind;
-} SortedCell;
+	uint64 word; /* the family, then the start of the qualifier */
+	const HFileCell *cell;
+} GatheredCell;
 
-/* The timestamp and the kind, which end a cell's sort key. */
-#define KEY_TAIL_LEN (sizeof(int64) + 1)
-
-struct RowSort
+struct Gathered
 {
-	Sorter *sorter;
-	Merge *merge;
-	StringInfoData scratch; /* a record being built, or the first of equal ones */
-	bool rereading;			/* the repeats have been counted */
-
-	/* Markers seen so far that a later put must not tie with. */
-	int family;
-	StringInfoData family_deletes; /* their timestamps, which descend */
-	StringInfoData column_delete;  /* the sort key of the last one, without its kind */
+	int ncells;
+	int next; /* to be read */
+	size_t len;
+	GatheredCell order[MAX_GATHERED_CELLS];
+	HFileCell cells[MAX_GATHERED_CELLS];
+	uint8 bytes[MAX_GATHERED_BYTES]; /* of records that are no longer valid */
 };
+
+static inline int
+family_of(const GatheredCell *gathered)
+{
+	return (int) (gathered->word >> 56);
+}
+
+static inline int
+compare_columns(const GatheredCell *a, const GatheredCell *b)
+{
+	if (a->word != b->word)
+		return a->word < b->word ? -1 : 1;
+	return hfile_bytes_compare(a->cell->qualifier, b->cell->qualifier);
+}
+
+#define ST_SORT sort_by_column
+#define ST_ELEMENT_TYPE GatheredCell
+#define ST_COMPARE compare_columns
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
 
 Row *
 row_create(Pool *pool, size_t memory, const Schema *schema, const ExportOptions *options)
@@ -50,84 +61,107 @@ row_create(Pool *pool, size_t memory, const Schema *schema, const ExportOptions 
 
 	row->schema = schema;
 	row->options = options;
-	row->sort = palloc0(sizeof(RowSort));
-	row->sort->sorter = sorter_create(pool, memory);
-	initStringInfo(&row->sort->scratch);
-	initStringInfo(&row->sort->family_deletes);
-	initStringInfo(&row->sort->column_delete);
+	row->gathered = palloc(sizeof(Gathered));
+	row->sort = cell_sort_create(pool, memory, schema);
 	return row;
 }
 
 static void
-sort_cell(RowSort *sort, int family, const HFileCell *cell)
+give_up_gathering(Row *row)
 {
-	HFileBytes qualifier = cell->qualifier;
-	SortedCell head = {cell->timestamp, cell->ttl, qualifier.len, cell->kind};
-	size_t payload_len = sizeof(head) + qualifier.len + cell->value.len;
-	uint8 *start;
-	uint8 *out;
+	const Gathered *gathered = row->gathered;
 
-	sort->scratch.len = 0;
-	enlargeStringInfo(&sort->scratch,
-					  (int) (1 + 2 * qualifier.len + 2 + KEY_TAIL_LEN + payload_len));
-	out = start = (uint8 *) sort->scratch.data;
+	row->source = CELLS_SORTED;
+	cell_sort_reset(row->sort);
+	for (int i = 0; i < gathered->ncells; i++)
+		cell_sort_add(row->sort, family_of(&gathered->order[i]), gathered->order[i].cell);
+}
 
-	*out++ = family;
-	for (size_t i = 0; i < qualifier.len; i++)
+/* Moves what the reader has left into our own memory, if there is room. */
+static bool
+keep_record(Row *row)
+{
+	Gathered *gathered = row->gathered;
+	HFileBytes rest = hfile_bytes(row->reader.next, row->reader.end - row->reader.next);
+
+	if (gathered->len + rest.len > sizeof(gathered->bytes))
+		return false;
+	row->reader.next = gathered->bytes + gathered->len;
+	row->reader.end = hfile_put_bytes(gathered->bytes + gathered->len, rest);
+	gathered->len += rest.len;
+	return true;
+}
+
+static inline uint64
+column_word(int family, HFileBytes qualifier)
+{
+	uint64 word = (uint64) family << 56;
+
+	for (size_t i = 0; i < Min(qualifier.len, 7); i++)
+		word |= (uint64) qualifier.data[i] << (48 - 8 * i);
+	return word;
+}
+
+/* Returns false if the reader has cells left. */
+static bool
+gather_record(Row *row)
+{
+	Gathered *gathered = row->gathered;
+
+	while (row->reader.next < row->reader.end && gathered->ncells < MAX_GATHERED_CELLS)
 	{
-		*out++ = qualifier.data[i];
-		if (qualifier.data[i] == 0x00)
-			*out++ = 0xFF;
+		const HFileCell *cell = &gathered->cells[gathered->ncells];
+		int family;
+		int ncells = record_read(&row->reader, row->schema, &family, (HFileCell *) cell,
+								 MAX_GATHERED_CELLS - gathered->ncells);
+
+		for (; ncells > 0; ncells--, cell++)
+			gathered->order[gathered->ncells++] =
+				(GatheredCell){column_word(family, cell->qualifier), cell};
 	}
-	*out++ = 0x00;
-	*out++ = 0x00;
-	out = hfile_put_u64(out, ~(uint64) cell->timestamp);
-	*out++ = (uint8) ~cell->kind;
-
-	memcpy(out, &head, sizeof(head));
-	hfile_put_bytes(hfile_put_bytes(out + sizeof(head), qualifier), cell->value);
-	sorter_add(sort->sorter, (SortRecord){hfile_bytes(start, out - start), payload_len});
+	return row->reader.next == row->reader.end;
 }
 
-static void
-decode_sorted_cell(SortRecord record, HFileCell *cell)
+/* Returns false if cells may clash. */
+static bool
+sort_gathered(Gathered *gathered)
 {
-	HFileBytes payload = sort_record_payload(record);
-	SortedCell head;
-
-	memcpy(&head, payload.data, sizeof(head));
-	cell->qualifier = hfile_bytes(payload.data + sizeof(head), head.qualifier_len);
-	cell->value = hfile_bytes(cell->qualifier.data + head.qualifier_len,
-							  payload.len - sizeof(head) - head.qualifier_len);
-	cell->timestamp = head.timestamp;
-	cell->ttl = head.ttl;
-	cell->kind = head.kind;
+	sort_by_column(gathered->order, gathered->ncells);
+	for (int i = 0; i < gathered->ncells; i++)
+	{
+		if (hfile_deletes_family(gathered->order[i].cell->kind) ||
+			(i > 0 && compare_columns(&gathered->order[i - 1], &gathered->order[i]) == 0))
+			return false;
+	}
+	return true;
 }
 
 static void
-read_from_start(RowSort *sort, bool rereading)
-{
-	sort->merge = sorter_read(sort->sorter);
-	sort->rereading = rereading;
-	sort->family = -1;
-}
-
-static void
-add_to_sort(Row *row, bool key_repeats)
+add_unordered(Row *row, bool key_repeats)
 {
 	int family;
 	int ncells;
 
 	if (!row->is_open)
-		sorter_reset(row->sort->sorter);
-	while ((ncells = record_read(&row->reader, row->schema, &family, row->cells, MAX_SPAN_CELLS)))
+	{
+		row->source = CELLS_GATHERED;
+		row->gathered->ncells = 0;
+		row->gathered->len = 0;
+	}
+	if (row->source == CELLS_GATHERED &&
+		!(key_repeats ? keep_record(row) && gather_record(row)
+					  : gather_record(row) && sort_gathered(row->gathered)))
+		give_up_gathering(row);
+
+	while (row->reader.next < row->reader.end)
 	{
 		CHECK_FOR_INTERRUPTS();
+		ncells = record_read(&row->reader, row->schema, &family, row->cells, MAX_SPAN_CELLS);
 		for (int i = 0; i < ncells; i++)
-			sort_cell(row->sort, family, &row->cells[i]);
+			cell_sort_add(row->sort, family, &row->cells[i]);
 	}
 	if (!key_repeats)
-		read_from_start(row->sort, false);
+		row_rewind(row);
 }
 
 void
@@ -139,153 +173,73 @@ row_add(Row *row, SortRecord record, bool key_repeats)
 	if (!row->is_open || row->reader.timestamp < row->timestamp)
 		row->timestamp = row->reader.timestamp;
 
-	row->is_sorted = row->is_open || key_repeats || row->reader.unordered;
-	if (row->is_sorted)
-		add_to_sort(row, key_repeats);
+	if (row->is_open || key_repeats || row->reader.unordered)
+		add_unordered(row, key_repeats);
 	else
+	{
+		row->source = CELLS_IN_RECORD;
 		row->start = row->reader.next;
+	}
 	row->is_open = key_repeats;
 }
 
-static char *
-describe_cell(const Row *row, int family, const HFileCell *cell)
-{
-	return psprintf("%s@%lld",
-					schema_describe_cell(row->schema, row->key, (Column){family, cell->qualifier}),
-					(long long) cell->timestamp);
-}
-
-/* Reads past the records that have the key of this one, which must be the same in all. */
-static SortRecord
-drop_repeats(Row *row, SortRecord first)
-{
-	RowSort *sort = row->sort;
-	bool key_repeats = true;
-	SortRecord repeat;
-
-	sort->scratch.len = 0;
-	appendBinaryStringInfo(&sort->scratch, (const char *) first.key.data,
-						   (int) sort_record_len(first));
-	first.key.data = (uint8 *) sort->scratch.data;
-
-	while (key_repeats && merge_next(sort->merge, &repeat, &key_repeats))
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (!hfile_bytes_equal(sort_record_payload(first), sort_record_payload(repeat)))
-		{
-			decode_sorted_cell(first, row->cells);
-			ereport(
-				ERROR,
-				(errcode(ERRCODE_UNIQUE_VIOLATION),
-				 errmsg("conflicting values for cell \"%s\"",
-						describe_cell(row, first.key.data[0], row->cells)),
-				 errdetail(
-					 "The input has this cell twice, with a different value or time to live, and HBase would keep either."),
-				 errhint("Make the row key unique, or give each version its own timestamp.")));
-		}
-		row->repeats += !sort->rereading;
-	}
-	return first;
-}
-
 static int
-compare_descending(const void *a, const void *b)
+read_gathered(Gathered *gathered, int *family, HFileCell *cells)
 {
-	int64 x = *(const int64 *) a;
-	int64 y = *(const int64 *) b;
+	int ncells = 0;
 
-	return (x < y) - (x > y);
-}
-
-/* Markers sort before the puts of their timestamp, so each put meets those that would hide it. */
-static void
-check_against_markers(Row *row, HFileBytes sort_key, const HFileCell *cell)
-{
-	RowSort *sort = row->sort;
-	StringInfo families = &sort->family_deletes;
-	StringInfo column = &sort->column_delete;
-	HFileBytes version = hfile_bytes(sort_key.data, sort_key.len - 1);
-
-	if (sort->family != sort_key.data[0])
+	for (; gathered->next < gathered->ncells && ncells < MAX_SPAN_CELLS; gathered->next++)
 	{
-		sort->family = sort_key.data[0];
-		families->len = column->len = 0;
-	}
+		const GatheredCell *next = &gathered->order[gathered->next];
 
-	if (hfile_deletes_family(cell->kind))
-		appendBinaryStringInfo(families, (const char *) &cell->timestamp, sizeof(int64));
-	else if (cell->kind != HFILE_PUT)
-	{
-		column->len = 0;
-		appendBinaryStringInfo(column, (const char *) version.data, (int) version.len);
+		if (ncells > 0 && family_of(next) != *family)
+			break;
+		*family = family_of(next);
+		cells[ncells++] = *next->cell;
 	}
-	else if (hfile_bytes_equal(version, hfile_bytes(column->data, column->len)) ||
-			 bsearch(&cell->timestamp, families->data, families->len / sizeof(int64), sizeof(int64),
-					 compare_descending) != NULL)
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_UNIQUE_VIOLATION),
-			 errmsg("cell \"%s\" is both written and deleted",
-					describe_cell(row, sort->family, cell)),
-			 errdetail(
-				 "The input has a delete or a NULL with the same timestamp, which would hide the value in HBase."),
-			 errhint(
-				 "Give the two different timestamps. If rows that share a key fill each other's NULLs, set the option \"nulls\" to \"skip\".")));
+	return ncells;
 }
 
-static bool
-next_sorted(Row *row, CellSpan *span)
+static inline int
+read_span(Row *row, int *family)
 {
-	SortRecord record;
-	bool key_repeats;
-
-	CHECK_FOR_INTERRUPTS();
-	if (!merge_next(row->sort->merge, &record, &key_repeats))
-		return false;
-	if (key_repeats)
-		record = drop_repeats(row, record);
-	decode_sorted_cell(record, row->cells);
-	check_against_markers(row, record.key, row->cells);
-	span->family = record.key.data[0];
-	span->ncells = 1;
-	return true;
-}
-
-static inline bool
-next_in_record(Row *row, CellSpan *span)
-{
-	if (row->reader.next == row->reader.end)
-		return false;
-	span->ncells =
-		record_read(&row->reader, row->schema, &span->family, row->cells, MAX_SPAN_CELLS);
-	return true;
+	if (likely(row->source == CELLS_IN_RECORD))
+		return row->reader.next == row->reader.end
+				   ? 0
+				   : record_read(&row->reader, row->schema, family, row->cells, MAX_SPAN_CELLS);
+	if (row->source == CELLS_GATHERED)
+		return read_gathered(row->gathered, family, row->cells);
+	*family = cell_sort_next(row->sort, row->cells);
+	return *family >= 0;
 }
 
 bool
 row_next(Row *row, CellSpan *span)
 {
-	if (!(row->is_sorted ? next_sorted(row, span) : next_in_record(row, span)))
-		return false;
 	span->cells = row->cells;
+	span->ncells = read_span(row, &span->family);
 	for (int i = 0; i < span->ncells && !row->has_put; i++)
 	{
 		row->has_put = row->cells[i].kind == HFILE_PUT;
 		row->has_family_delete |= row->cells[i].kind == HFILE_DELETE_FAMILY;
 	}
-	return true;
+	return span->ncells > 0;
 }
 
 void
 row_rewind(Row *row)
 {
-	if (row->is_sorted)
-		read_from_start(row->sort, true);
-	else
+	if (row->source == CELLS_IN_RECORD)
 		row->reader.next = row->start;
+	else if (row->source == CELLS_GATHERED)
+		row->gathered->next = 0;
+	else
+		cell_sort_read(row->sort, row->key);
 }
 
-void
-row_release(Row *row)
+int64
+row_finish(Row *row)
 {
-	sorter_reset(row->sort->sorter);
+	cell_sort_reset(row->sort);
+	return cell_sort_repeats(row->sort);
 }

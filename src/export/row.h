@@ -8,7 +8,7 @@
 #ifndef EXPORT_ROW_H
 #define EXPORT_ROW_H
 
-#include "export/pool.h"
+#include "export/cell_sort.h"
 #include "export/record.h"
 
 /* Cells of one family.  A family may take several spans, with no other in between. */
@@ -19,7 +19,14 @@ typedef struct CellSpan
 	const HFileCell *cells;
 } CellSpan;
 
-typedef struct RowSort RowSort;
+typedef enum CellSource
+{
+	CELLS_IN_RECORD,
+	CELLS_GATHERED,
+	CELLS_SORTED
+} CellSource;
+
+typedef struct Gathered Gathered;
 
 #define MAX_SPAN_CELLS 64
 
@@ -29,16 +36,16 @@ typedef struct Row
 	int64 timestamp; /* the earliest of its records */
 	bool has_put;	 /* these two describe the cells read so far */
 	bool has_family_delete;
-	int64 repeats; /* dropped from all rows so far */
 	const Schema *schema;
 
 	/* private */
 	const ExportOptions *options;
-	bool is_open;		/* more records of this key are to come */
-	bool is_sorted;		/* the cells come from sort, not from the reader */
+	bool is_open; /* more records of this key are to come */
+	CellSource source;
 	const uint8 *start; /* the reader's first cell */
 	RecordReader reader;
-	RowSort *sort;
+	Gathered *gathered;
+	CellSort *sort;
 	HFileCell cells[MAX_SPAN_CELLS];
 } Row;
 
@@ -58,7 +65,7 @@ extern bool row_next(Row *row, CellSpan *span);
 /* Starts again from the first cell, after the last has been read. */
 extern void row_rewind(Row *row);
 
-/* Deletes any temporary file. */
-extern void row_release(Row *row);
+/* Deletes any temporary file, and returns how many repeats were dropped from all rows. */
+extern int64 row_finish(Row *row);
 
 #endif /* EXPORT_ROW_H */
