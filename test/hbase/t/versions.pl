@@ -67,6 +67,12 @@ subtest 'order within a row' => sub {
 		qr/23505: cell "r\/f:b\@5" is both written and deleted/, 'a marker that would is an error');
 };
 
+subtest 'an empty qualifier in a replaced row' => sub {
+	my $table = create('empty');
+	load_rows($table, q{SELECT 'r', 'A' AS "f:a", 'E' AS "f:"}, { timestamp => 5, replace_rows => 'true' });
+	is(show($hbase->scan($table, raw => 1)), 'r/f:@5=E r/f:@4!delete_family r/f:a@5=A', 'comes before the marker');
+};
+
 subtest 'versions' => sub {
 	my $table = create('history');
 	load_cells($table, join ', ', map { "('cells', 'f', 'q', 'v$_', $_, 'put')" } 1, 3, 2);
