@@ -124,6 +124,9 @@ for my $round (1 .. $rounds)
 	$hbase->compact('sync_model') if $compacted{$round};
 	$hbase->split_table('sync_model', "\x7f\x01") if $split{$round};
 }
+
+# The halves of a split region cannot split again before a compaction.
+$hbase->compact('sync_model');
 $hbase->check_ok('sync_model', $node, cells_sql(), name => 'also after a split and a major compaction');
 
 done_testing();
