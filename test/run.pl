@@ -16,12 +16,15 @@ my @regress = map { basename($_, '.sql') } grep { /\.sql$/ } @ARGV;
 my @jobs = (@regress ? 'test/regress.pl' : (), uniq grep { /\.pl$/ } @ARGV);
 $ENV{HFILE_REGRESS} = "@regress";
 
+# PostgreSQL's modules bail out when a server does not start, but the other tests can go on.
+my $run_one = q{timeout --foreground 1800 perl "$0" | sed -u 's/^Bail out!/not ok -/'};
+
 my $results = TAP::Harness->new(
 	{
 		jobs => $verbose ? 1 : 2,
 		verbosity => $verbose ? 1 : 0,
 		timer => 1,
-		exec => [ 'timeout', '--foreground', '1200', $^X ],
+		exec => [ qw(bash -o pipefail -c), $run_one ],
 	})->runtests(@jobs);
 
 # A test that died, or broke its plan, has failed even if none of its checks did.
