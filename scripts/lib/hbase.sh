@@ -51,7 +51,11 @@ start_hbase() {
 	as_server_user ln -s "$hbase_jars" "$HFILE_HBASE/lib"
 	as_server_user ln -s "$work/harness" "$HFILE_HBASE/classes"
 
-	HBASE_OPTS="-Xmx3g -XX:TieredStopAtLevel=4" exec_as_server_user \
+	# The optimizing compiler pays off only for the hottest code, and would take a third of the time.
+	local java=(-Xms2g -Xmx3g -Xmn256m -XX:TieredStopAtLevel=4 -XX:Tier4CompileThreshold=600000
+		-XX:Tier4InvocationThreshold=400000 -XX:Tier4MinInvocationThreshold=20000
+		-XX:Tier4BackEdgeThreshold=2000000)
+	HBASE_OPTS=${java[*]} exec_as_server_user \
 		"$HFILE_HBASE/bin/hbase" harness.Server "$HFILE_HBASE" $$ >"$HFILE_HBASE/hbase.log" 2>&1 &
 	echo $! >"$HFILE_HBASE/pid"
 	disown

@@ -33,7 +33,8 @@
   <property><name>hbase.procedure.store.wal.use.hsync</name><value>false</value></property>
   <property><name>hbase.procedure.remote.dispatcher.delay.msec</name><value>1</value></property>
   <property><name>hbase.assignment.dispatch.wait.msec</name><value>1</value></property>
-  <property><name>hbase.regionserver.msginterval</name><value>500</value></property>
+  <property><name>hbase.regionserver.msginterval</name><value>20000</value></property>
+  <property><name>dfs.namenode.block.deletion.unlock.interval.ms</name><value>1000</value></property>
   <property><name>hbase.client.pause</name><value>10</value></property>
   <property><name>hbase.client.retries.number</name><value>25</value></property>
   <property><name>hbase.regionserver.handler.count</name><value>6</value></property>
