@@ -51,3 +51,7 @@ RETURN (SELECT count(*) FROM hfile_export(name,
 SELECT tiny_files('files-32', 32, NULL);
 SELECT tiny_files('files-40', 40, NULL);
 SELECT tiny_files('files-40-split', 40, '["120"]');
+
+-- A timestamp with a fraction of a millisecond is rounded down, as in a column.
+SELECT min_ts FROM hfile_export('options-fraction', $$SELECT 1, 2 AS "f:q"$$,
+    jsonb_build_object('timestamp', extract(epoch FROM timestamptz '2024-01-02 03:04:05.6789+00') * 1000));

@@ -6,12 +6,14 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
 #include "fmgr.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+
+#include "api/choice.h"
+#include "compat.h"
 #include "values/decode.h"
 #include "values/salt.h"
 #include "values/value.h"
@@ -100,23 +102,19 @@ static ValueFormat
 format_argument(FunctionCallInfo fcinfo, int index)
 {
 	const text *given;
-	const char *name;
+	int format;
 
 	if (PG_ARGISNULL(index))
 		ereport(ERROR,
 				(errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("format must not be null")));
 
 	given = PG_GETARG_TEXT_PP(index);
-	for (int format = 0; (name = value_format_name(format)) != NULL; format++)
-	{
-		size_t len = strlen(name);
-
-		if (len == VARSIZE_ANY_EXHDR(given) && pg_strncasecmp(name, VARDATA_ANY(given), len) == 0)
-			return format;
-	}
-	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("argument %d is not the name of a format", index + 1),
-					errhint("The formats are \"text\" and \"binary\".")));
+	format = choice_find(value_format_name, VARDATA_ANY(given), VARSIZE_ANY_EXHDR(given));
+	if (format < 0)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("argument %d is not the name of a format", index + 1),
+						errhint("The formats are \"text\" and \"binary\".")));
+	return format;
 }
 
 /* Starts a bytea whose first bytes are filled in later; small, as most keys are. */

@@ -273,15 +273,19 @@ parse_families(const OptionValue *value, const HFileSettings *defaults)
 }
 
 void
-check_split_key(HFileBytes key, const HFileBytes *previous)
+add_split_key(HFileBytes *splits, int *nsplits, const bytea *given, bool is_first)
 {
-	HFileBytes floor = previous != NULL ? *previous : hfile_text("");
+	HFileBytes key = hfile_bytes(VARDATA_ANY(given), VARSIZE_ANY_EXHDR(given));
+	HFileBytes floor = *nsplits > 0 ? splits[*nsplits - 1] : hfile_text("");
 
+	if (is_first && key.len == 0)
+		return;
 	if (hfile_bytes_compare(key, floor) <= 0)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("split keys must ascend"),
 						errdetail("Key \"%s\" follows \"%s\".", hfile_show(key).text,
 								  hfile_show(floor).text),
 						errhint("Order them by their bytes, and give each once.")));
+	splits[(*nsplits)++] = key;
 }
 
 static void
@@ -296,15 +300,22 @@ parse_splits(const OptionValue *value, ExportOptions *options)
 	{
 		OptionValue element = {value->name, *getIthJsonbValueFromContainer(array, i)};
 		Datum input = CStringGetDatum(to_utf8(option_string(&element, expected)));
-		bytea *bytes = DatumGetByteaPP(DirectFunctionCall1(byteain, input));
-		HFileBytes key = hfile_bytes(VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
 
-		/* A list of a table's start keys begins with an empty one. */
-		if (i == 0 && key.len == 0)
-			continue;
-		check_split_key(key, options->nsplits > 0 ? &options->splits[options->nsplits - 1] : NULL);
-		options->splits[options->nsplits++] = key;
+		add_split_key(options->splits, &options->nsplits,
+					  DatumGetByteaPP(DirectFunctionCall1(byteain, input)), i == 0);
 	}
+}
+
+/* A number may have a fraction, as extract(epoch FROM now()) * 1000 has. */
+static int64
+parse_timestamp(const OptionValue *value, bool check_unit)
+{
+	const char *string;
+
+	if (value->json.type == jbvNumeric)
+		return cell_timestamp(NumericGetDatum(value->json.val.numeric), NUMERICOID, check_unit);
+	string = option_string(value, "a timestamp, or milliseconds since 1970");
+	return cell_timestamp(CStringGetTextDatum(string), TEXTOID, check_unit);
 }
 
 static void
@@ -333,10 +344,7 @@ set_option(CallOptions *call, Option option, const OptionValue *value)
 			call->check_timestamps = option_bool(value);
 			break;
 		case OPTION_TIMESTAMP:
-			options->timestamp =
-				cell_timestamp(CStringGetTextDatum(
-								   option_scalar(value, "a timestamp, or milliseconds since 1970")),
-							   TEXTOID, call->check_timestamps);
+			options->timestamp = parse_timestamp(value, call->check_timestamps);
 			break;
 		case OPTION_TTL:
 			options->ttl = cell_ttl(DirectFunctionCall3(

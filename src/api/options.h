@@ -29,7 +29,10 @@ typedef struct CallOptions
 /* Raises an error for anything wrong.  The result shares no memory with the argument. */
 extern CallOptions *parse_options(NullableDatum given, OptionScope scope);
 
-/* Raises an error unless a split key is above the previous one, or not empty if that is NULL. */
-extern void check_split_key(HFileBytes key, const HFileBytes *previous);
+/*
+ * Appends a split key, which must be above the last one; splits must have room.
+ * A table's start keys begin with an empty one, so the first may be, and is left out.
+ */
+extern void add_split_key(HFileBytes *splits, int *nsplits, const bytea *given, bool is_first);
 
 #endif /* API_OPTIONS_H */

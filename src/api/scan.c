@@ -10,11 +10,11 @@
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "funcapi.h"
-#include "mb/pg_wchar.h"
 #include "utils/lsyscache.h"
 
 #include "api/argument.h"
 #include "api/cell_row.h"
+#include "api/utf8.h"
 #include "compat.h"
 #include "export/pool.h"
 #include "export/settings.h"
@@ -142,15 +142,13 @@ static HFileBytes
 key_argument(FunctionCallInfo fcinfo, const CallSite *site, int number)
 {
 	const bytea *key;
-	const char *utf8;
 
 	if (PG_ARGISNULL(number))
 		return hfile_bytes("", 0);
 	key = PG_GETARG_BYTEA_PP(number);
-	if (!site->text_keys)
-		return hfile_bytes(VARDATA_ANY(key), VARSIZE_ANY_EXHDR(key));
-	utf8 = pg_server_to_any(text_to_cstring(key), (int) VARSIZE_ANY_EXHDR(key), PG_UTF8);
-	return hfile_bytes(utf8, strlen(utf8));
+	if (site->text_keys)
+		return utf8_text(key);
+	return hfile_bytes(VARDATA_ANY(key), VARSIZE_ANY_EXHDR(key));
 }
 
 Datum

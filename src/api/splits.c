@@ -5,13 +5,14 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "compat.h"
 #include "fmgr.h"
-#include "mb/pg_wchar.h"
 #include "port/pg_bswap.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
+
+#include "api/utf8.h"
+#include "compat.h"
 #include "values/shell.h"
 
 PG_FUNCTION_INFO_V1(hfile_sql_even_splits);
@@ -94,20 +95,10 @@ hfile_sql_even_splits(PG_FUNCTION_ARGS)
 	return bytea_array(keys);
 }
 
-static HFileBytes
-utf8_bytes(const text *string)
-{
-	const char *data = VARDATA_ANY(string);
-	int len = (int) VARSIZE_ANY_EXHDR(string);
-	const char *converted = pg_server_to_any(data, len, PG_UTF8);
-
-	return hfile_bytes(converted, converted == data ? (size_t) len : strlen(converted));
-}
-
 Datum
 hfile_sql_read_splits(PG_FUNCTION_ARGS)
 {
-	return bytea_array(shell_read_splits(utf8_bytes(PG_GETARG_TEXT_PP(0))));
+	return bytea_array(shell_read_splits(utf8_text(PG_GETARG_TEXT_PP(0))));
 }
 
 Datum
@@ -131,5 +122,5 @@ hfile_sql_escape(PG_FUNCTION_ARGS)
 Datum
 hfile_sql_unescape(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_BYTEA_P(shell_unescape(utf8_bytes(PG_GETARG_TEXT_PP(0))));
+	PG_RETURN_BYTEA_P(shell_unescape(utf8_text(PG_GETARG_TEXT_PP(0))));
 }

@@ -42,16 +42,7 @@ set_splits(VerifyRequest *request, ArrayType *array)
 	deconstruct_array(array, BYTEAOID, -1, false, TYPALIGN_INT, &keys, NULL, &count);
 	splits = palloc(count * sizeof(HFileBytes));
 	for (int i = 0; i < count; i++)
-	{
-		const bytea *given = DatumGetByteaPP(keys[i]);
-		HFileBytes key = hfile_bytes(VARDATA_ANY(given), VARSIZE_ANY_EXHDR(given));
-
-		/* As in the option, the first region's empty start key may be given. */
-		if (i == 0 && key.len == 0)
-			continue;
-		check_split_key(key, request->nsplits > 0 ? &splits[request->nsplits - 1] : NULL);
-		splits[request->nsplits++] = key;
-	}
+		add_split_key(splits, &request->nsplits, DatumGetByteaPP(keys[i]), i == 0);
 	request->splits = splits;
 }
 
