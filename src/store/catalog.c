@@ -162,7 +162,7 @@ describe(const Directory *directory, const Place *place, CatalogItem *item)
 	const char *owned = place->series != NULL ? place->series : place->path;
 	const char *export = place->path;
 	Entry entry = entry_read(directory, owned);
-	char *problem = entry.problem;
+	char *problem = entry.marker.problem;
 
 	if ((entry.kind != ENTRY_EXPORT && entry.kind != ENTRY_SERIES) || !owner_permits(&entry.owner))
 		return false;
@@ -176,7 +176,9 @@ describe(const Directory *directory, const Place *place, CatalogItem *item)
 
 		export = name_join(owned, name_of_run(runs != NIL ? llast_int(runs) : 1));
 	}
-	if (problem == NULL)
+	if (entry.kind == ENTRY_EXPORT)
+		item->manifest = manifest_parse(entry.marker, &problem);
+	else if (problem == NULL)
 		item->manifest = manifest_read(directory->root, export, &problem);
 	item->problem = problem;
 	if (item->manifest != NULL)

@@ -67,14 +67,12 @@ Entry
 entry_read(const Directory *directory, const char *path)
 {
 	Entry entry = {.kind = entry_kind(directory, path)};
-	Document document;
 
 	if (entry.kind != ENTRY_EXPORT && entry.kind != ENTRY_SERIES)
 		return entry;
-	document_read(&document, directory->root, name_join(path, marker_file(entry.kind)));
-	document_id(&document, document.root, "id", entry.id);
-	entry.owner = owner_read(&document);
-	entry.problem = document.problem;
+	document_read(&entry.marker, directory->root, name_join(path, marker_file(entry.kind)));
+	document_id(&entry.marker, entry.marker.root, "id", entry.id);
+	entry.owner = owner_read(&entry.marker);
 	if (entry.id[0] == '\0')
 		strlcpy(entry.id, UNKNOWN_ID, ID_SIZE);
 	return entry;
@@ -148,15 +146,15 @@ entry_check_place(const Directory *directory, const char *name)
 void
 entry_check_rights(const Entry *entry, const char *name)
 {
+	const char *problem = entry->marker.problem;
+
 	if (!owner_permits(&entry->owner))
 		ereport(ERROR,
 				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 				 errmsg("permission denied for %s \"%s\"", entry_noun(entry->kind), name),
-				 entry->problem == NULL ? errdetail("It belongs to another role.")
-										: errdetail("Its owner is unknown. %s", entry->problem),
-				 entry->problem == NULL
-					 ? 0
-					 : errhint("A superuser can remove it with hfile_remove().")));
+				 problem == NULL ? errdetail("It belongs to another role.")
+								 : errdetail("Its owner is unknown. %s", problem),
+				 problem == NULL ? 0 : errhint("A superuser can remove it with hfile_remove().")));
 }
 
 int

@@ -25,7 +25,7 @@ typedef struct Entry
 	EntryKind kind;
 	char id[ID_SIZE]; /* empty unless it is an export or a series */
 	Owner owner;
-	char *problem; /* a sentence if the id or the owner could not be read */
+	Document marker; /* its _manifest.json or _series.json, read as far as the id and the owner */
 } Entry;
 
 /* Paths are relative to the directory, and follow no link. */

@@ -194,13 +194,12 @@ resolve_foreign(Lookup *lookup, const Directory *directory, const char *name)
 						errdetail("Links are not followed.")));
 }
 
-/* Fills in the manifest and the files of the export that set_folder() has chosen. */
+/* Fills in the files that the lookup's manifest lists. */
 static void
-read_export(Lookup *lookup, const Directory *directory, const char *name)
+list_export(Lookup *lookup, const char *name)
 {
 	ListCell *cell;
 
-	lookup->manifest = manifest_read(directory->root, lookup->folder, &lookup->problem);
 	if (lookup->manifest == NULL)
 		return;
 	foreach(cell, lookup->manifest->files)
@@ -284,33 +283,54 @@ resolve_staged(Lookup *lookup, const Directory *directory, const char *name)
 
 	/* The role may have changed since it was written. */
 	check_rights(lookup, &(Entry){.kind = ENTRY_EXPORT, .owner = stage->owner}, export);
-	read_export(lookup, directory, name);
+	lookup->manifest = manifest_read(directory->root, lookup->folder, &lookup->problem);
+	list_export(lookup, name);
 	return true;
 }
 
-/* A series' owner owns its runs, as a table's owner does its rows. */
-static void
-resolve_published(Lookup *lookup, const Directory *directory, const char *name, char *export)
+/* The path of the run that a name inside a series is, or lies in. */
+static char *
+find_run(const Directory *directory, const char *series, const char *name)
 {
-	Entry entry = entry_read(directory, export);
+	const char *rest = name_within(series, name);
+	char *run = name_join(series, pnstrdup(rest, strcspn(rest, "/")));
 
-	check_rights(lookup, &entry, export);
-	if (entry.kind == ENTRY_SERIES)
+	if (rest[0] == '\0')
 	{
-		const char *rest = name_within(export, name);
+		List *runs = ledger_runs(directory, series);
 
-		if (rest[0] == '\0')
-		{
-			List *runs = ledger_runs(directory, export);
-
-			report_series(export, runs != NIL ? llast_int(runs) : 1);
-		}
-		export = name_join(export, pnstrdup(rest, strcspn(rest, "/")));
-		if (name_run_number(fs_leaf(export)) == 0 || !fs_exists(directory->root, export))
-			report_missing(name);
+		report_series(series, runs != NIL ? llast_int(runs) : 1);
 	}
-	set_folder(lookup, export, export, name_within(export, name));
-	read_export(lookup, directory, name);
+	if (name_run_number(fs_leaf(run)) == 0 || !fs_exists(directory->root, run))
+		report_missing(name);
+	return run;
+}
+
+/*
+ * An export's owner and files come from one reading of its manifest.  A series'
+ * owner owns its runs, as a table's owner does its rows.
+ */
+static void
+resolve_published(Lookup *lookup, const Directory *directory, const char *name, const char *top)
+{
+	Entry entry;
+
+	/* Before the reading, so that lookup_is_current() sees a change during it. */
+	set_folder(lookup, top, top, name_within(top, name));
+	entry = entry_read(directory, top);
+	check_rights(lookup, &entry, top);
+	if (entry.kind == ENTRY_EXPORT)
+		lookup->manifest = manifest_parse(entry.marker, &lookup->problem);
+	else if (entry.kind == ENTRY_SERIES)
+	{
+		char *run = find_run(directory, top, name);
+
+		set_folder(lookup, run, run, name_within(run, name));
+		lookup->manifest = manifest_read(directory->root, run, &lookup->problem);
+	}
+	else
+		report_missing(name);
+	list_export(lookup, name);
 }
 
 /* Also takes a path as the writing calls return it, and a folder with its trailing slash. */

@@ -254,14 +254,12 @@ manifest_write(StringInfo out, const Manifest *manifest)
 }
 
 Manifest *
-manifest_read(int dir, const char *folder, char **problem)
+manifest_parse(Document document, char **problem)
 {
 	Manifest *manifest = palloc0(sizeof(Manifest));
-	Document document;
 	List *files;
 	ListCell *cell;
 
-	document_read(&document, dir, name_join(folder, MANIFEST_FILE));
 	document_id(&document, document.root, "id", manifest->id);
 	manifest->owner = owner_read(&document);
 	read_counters(&document, document.root, manifest_counters, manifest);
@@ -275,4 +273,13 @@ manifest_read(int dir, const char *folder, char **problem)
 		manifest->files = lappend(manifest->files, read_file(&document, lfirst(cell), false));
 	*problem = document.problem;
 	return document.problem == NULL ? manifest : NULL;
+}
+
+Manifest *
+manifest_read(int dir, const char *folder, char **problem)
+{
+	Document document;
+
+	document_read(&document, dir, name_join(folder, MANIFEST_FILE));
+	return manifest_parse(document, problem);
 }

@@ -86,4 +86,7 @@ extern void manifest_write(StringInfo out, const Manifest *manifest);
  */
 extern Manifest *manifest_read(int dir, const char *folder, char **problem);
 
+/* The same for a file that has been read already. */
+extern Manifest *manifest_parse(Document document, char **problem);
+
 #endif /* STORE_MANIFEST_H */

@@ -146,8 +146,8 @@ check_is_series(const Directory *directory, const char *series, const Entry *ent
 						errmsg("\"%s\" already exists and is not a series", series),
 						errhint("Choose another name.")));
 	entry_check_rights(entry, series);
-	if (entry->problem != NULL)
-		report_damage(series, entry->problem);
+	if (entry->marker.problem != NULL)
+		report_damage(series, entry->marker.problem);
 }
 
 SeriesHead *
