@@ -191,6 +191,56 @@ test_cells(void)
 	finds("has no cells", "no cells");
 }
 
+/* The value of a file's only cell gives up its end, so that the cell's other fields can grow. */
+static uint8_t *
+start_with_room(size_t room, HFileSettings settings)
+{
+	static const char zeros[UINT16_MAX];
+	HFileCell cell = put_at("q", SAMPLE_TIME);
+	Sample sample = {0};
+	uint8_t *lengths;
+
+	cell.value = hfile_bytes(zeros, room);
+	sample_add(&sample, hfile_text("r"), cell);
+	start_with(&sample, settings);
+	sample_free(&sample);
+	lengths = payload_of(&file, HFILE_BLOCK_DATA, 0);
+	hfile_put_u32(lengths + sizeof(uint32_t), 0);
+	return lengths + 2 * sizeof(uint32_t) + hfile_load_u32(lengths);
+}
+
+static void
+start_with_tags(uint16_t len)
+{
+	uint8_t *tags = start_with_room(len, (HFileSettings){.has_tags = true});
+
+	hfile_put_u16(hfile_put_u16(tags, len), len - sizeof(uint16_t));
+	reseal(&file);
+	set_info_number(&file, HFILE_INFO_MAX_TAGS_LEN, len);
+}
+
+static void
+test_cell_fields(void)
+{
+	/* The row's one byte becomes the family's first, in the cells, the index and the file info. */
+	start_pair(put_at("a", SAMPLE_TIME), put_at("b", SAMPLE_TIME), (HFileSettings){0});
+	replace_in_file(&file, hfile_bytes("\0\1r\2cf", 6), hfile_bytes("\0\0\3rcf", 6));
+	finds("empty row key", "an empty row key");
+
+	*start_with_room(1, (HFileSettings){0}) = 7;
+	reseal(&file);
+	set_info_number(&file, HFILE_INFO_KEY_VALUE_VERSION, 1);
+	set_info_number(&file, HFILE_INFO_MAX_MVCC, 7);
+	finds_many(0, "", "an mvcc at the recorded maximum");
+	set_info_number(&file, HFILE_INFO_MAX_MVCC, 6);
+	finds("MAX_MEMSTORE_TS_KEY is 6, but the cells give 7", "an mvcc above it");
+
+	start_with_tags(INT16_MAX);
+	finds_many(0, "", "the longest tags that HBase reads");
+	start_with_tags(INT16_MAX + 1);
+	finds("32768 bytes of tags", "one byte more");
+}
+
 /* The qualifiers are "a" and "a\0", and the timestamp starts with a zero too. */
 static void
 test_common(HFileEncoding encoding, const char *right, const char *wrong, size_t len)
@@ -477,6 +527,7 @@ main(void)
 	finds_many(0, "", "the undamaged sample has no problem");
 	test_order();
 	test_cells();
+	test_cell_fields();
 	test_encodings();
 	test_blocks();
 	test_index();
