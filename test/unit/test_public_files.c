@@ -3,7 +3,7 @@
  *	  Files that HBase 2.4 wrote for Apache Hudi's tests read whole.
  *
  * They are in crates/core/tests/data/hfile of github.com/apache/hudi-rs, and are
- * no part of this project.  HFILE_PUBLIC_FILES names a folder that has them.
+ * no part of this project.  HFILE_SAMPLES names a folder that has them.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,6 @@
 #include "reading.h"
 #include "tap.h"
 
-#define DEFAULT_FOLDER "../../../shared/public-hfiles"
 #define LONG_INFIX_LEN 100
 
 typedef struct PublicFile
@@ -110,13 +109,11 @@ test_file(const char *folder, const PublicFile *public)
 int
 main(void)
 {
-	const char *folder = getenv("HFILE_PUBLIC_FILES");
+	const char *folder = getenv("HFILE_SAMPLES");
 
-	if (folder == NULL)
-		folder = DEFAULT_FOLDER;
-	if (access(folder, F_OK) != 0)
+	if (folder == NULL || access(folder, F_OK) != 0)
 	{
-		printf("1..0 # SKIP there is no folder %s\n", folder);
+		printf("1..0 # SKIP HFILE_SAMPLES names no folder\n");
 		return 0;
 	}
 	for (size_t i = 0; i < hfile_lengthof(files); i++)
