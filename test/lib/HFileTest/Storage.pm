@@ -150,7 +150,7 @@ sub awkward
 		columns (k, q) AS (
 			SELECT repeat('k', $padding)::bytea || k, q FROM keys,
 				unnest(ARRAY['', 'a', '\\x6100', '\\x610000', '\\x80', repeat('q', 200)::bytea]) q
-			WHERE k = '\\x7f80' OR random() < 0.35),
+			WHERE random() < CASE WHEN k = '\\x7f80' THEN 1 WHEN q = '' THEN 0.45 ELSE 0.33 END),
 		versions (k, q, ts) AS (
 			SELECT DISTINCT k, q, (ARRAY[0, 2, 256, 1700000000000, 1700000000000, 1700000000002,
 				1700000070000, 1::bigint << 62])[1 + floor(random() * 8)]
