@@ -65,7 +65,7 @@ final class Folder implements Closeable {
     if (Files.isDirectory(path) && !Files.isExecutable(path)) {
       throw new Failure("permission denied for " + quote(path), RIGHTS_HINT);
     }
-    for (String name : new String[] {Manifest.FILE, SERIES_FILE}) {
+    for (String name : new String[] {SERIES_FILE, Manifest.FILE}) {
       if (Files.exists(path.resolve(name), NOFOLLOW_LINKS)) {
         return path.resolve(name);
       }

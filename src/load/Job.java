@@ -62,6 +62,11 @@ final class Job {
     for (Manifest run : runs) {
       for (DataFile file : run.files) {
         target.checkFamily(file.family);
+        if (run.number > 0 && !run.full && target.expiresCells(file.family)) {
+          throw new Failure("family " + quote(file.family) + " has a TTL, and " + run.name()
+              + " holds only changes", "Unchanged rows would expire and never be written again. "
+              + "Remove the TTL, or give every run the option {\"full\": true}.");
+        }
         codecs.check(file);
         file.checkSize();
       }

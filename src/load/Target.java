@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.ClusterMetrics;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -91,6 +92,10 @@ final class Target implements Closeable {
           "Add it in HBase first. The table has: " + Arrays.stream(descriptor.getColumnFamilies())
               .map(known -> quote(known.getNameAsString())).collect(Collectors.joining(", ")) + ".");
     }
+  }
+
+  boolean expiresCells(String family) {
+    return descriptor.getColumnFamily(Bytes.toBytes(family)).getTimeToLive() != HConstants.FOREVER;
   }
 
   /** A setting as a region server finds it: the family's, the table's, the site's, or null. */

@@ -168,4 +168,12 @@ subtest 'a ledger that does not match the folder' => sub {
 	$loader->fails_ok([ $folder, $series ], $lost, 'equal numbers in another series are not trusted');
 };
 
+subtest 'a family whose cells expire' => sub {
+	begin('series_expiring');
+	$hbase->create_table('series_ttl', { d => { ttl => 86400 } });
+	loads([1], 'takes a full run', table => 'series_ttl');
+	sync('DELETE FROM t WHERE k = 1');
+	$loader->fails_ok([ $folder, 'series_ttl' ], qr/family "d" has a TTL, and run 2 holds only changes/, 'but no other');
+};
+
 done_testing();
