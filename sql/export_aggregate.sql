@@ -57,6 +57,7 @@ SELECT failure('SELECT hfile_agg(' || call) FROM unnest(ARRAY[
     $$'refused') WITHIN GROUP (ORDER BY 1 DESC, 'f', 'q', 'v')$$,
     $$'refused') WITHIN GROUP (ORDER BY 1, 'f', 'q' DESC, 'v') WHERE false$$,
     $$'refused') WITHIN GROUP (ORDER BY k, f, 'q', 'v') FROM two_families GROUP BY ROLLUP (f)$$,
+    $$'refused' || f) WITHIN GROUP (ORDER BY k, f, 'q', 'v') FROM two_families GROUP BY f HAVING count(*) > 1$$,
     $$NULL) WITHIN GROUP (ORDER BY 1, 'f', 'q', 'v')$$,
     $$'refused', NULL) WITHIN GROUP (ORDER BY 1, 'f', 'q', 'v')$$,
     $$'refused', '{"nuls": "skip"}') WITHIN GROUP (ORDER BY 1, 'f', 'q', 'v') WHERE false$$,

@@ -66,3 +66,16 @@ RETURN hfile_sync('wide', $$
 SELECT rows_put, cells FROM sync_wide(0);
 SELECT rows_put, cells FROM sync_wide(0);
 SELECT rows_put, cells FROM sync_wide(9999);
+
+-- Rows that lose all their values leave HBase too, so they count toward max_deleted.
+SELECT rows_put FROM hfile_sync('nulled', 'SELECT generate_series(1, 4), 1 AS "f:q"', '{"presorted": true}');
+SELECT failure($$ SELECT hfile_sync('nulled', 'SELECT generate_series(1, 4), NULL AS "f:q"') $$);
+
+-- A family that is new to the series is cleared also where a row has nothing in it.
+SELECT rows_put, cells FROM hfile_sync('nulled', 'SELECT generate_series(1, 4), 1 AS "f:q", NULL AS "g:q"');
+
+-- Beside an empty qualifier a NULL keeps its marker, and differs from an empty value.
+SELECT cells FROM hfile_sync('beside', $$ SELECT 'r', 1 AS "f:", '' AS "f:q" $$, '{"timestamp": 10}');
+SELECT cells FROM hfile_sync('beside', $$ SELECT 'r', 1 AS "f:", NULL AS "f:q" $$, '{"timestamp": 20}');
+SELECT * FROM stored('beside/000002');
+SELECT failure($$ SELECT hfile_sync('beside', 'SELECT ''r'', jsonb ''{"": 2}'' AS "f:*"') $$);

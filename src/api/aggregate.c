@@ -13,6 +13,7 @@
 #include "executor/executor.h"
 #include "executor/nodeAgg.h"
 #include "funcapi.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -64,19 +65,38 @@ kind_choice(int choice)
 	return choice < (int) lengthof(kinds) ? hfile_kind_name(kinds[choice]) : NULL;
 }
 
+/* Whether a condition on groups depends on anything but this call's result. */
+static bool
+depends_on_others(Node *node, void *call)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Aggref))
+		return ((Aggref *) node)->aggfnoid != ((Aggref *) call)->aggfnoid;
+	return IsA(node, Var) || expression_tree_walker(node, depends_on_others, call);
+}
+
 /* Refuses the forms of the call that we cannot honor, and returns the context of its state. */
 static MemoryContext
 check_call(FunctionCallInfo fcinfo)
 {
 	MemoryContext context;
+	const Agg *plan;
 	ListCell *item;
 
 	if (AggCheckCallContext(fcinfo, &context) != AGG_CONTEXT_AGGREGATE)
 		elog(ERROR, "hfile_agg called outside an aggregate");
-	if (castNode(Agg, ((AggState *) fcinfo->context)->ss.ps.plan)->groupingSets != NIL)
+	plan = castNode(Agg, ((AggState *) fcinfo->context)->ss.ps.plan);
+	if (plan->groupingSets != NIL)
 		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 						errmsg("hfile_agg cannot be used with grouping sets"),
 						errhint("Use a plain GROUP BY.")));
+	if (depends_on_others((Node *) plan->plan.qual, AggGetAggref(fcinfo)))
+		ereport(ERROR,
+				(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				 errmsg("hfile_agg cannot be used with a HAVING condition on other aggregates"),
+				 errdetail("Each group is exported before the condition is tested."),
+				 errhint("Choose the groups in a subquery, and join the rows to it.")));
 	foreach(item, AggGetAggref(fcinfo)->aggorder)
 	{
 		bool descends = false;

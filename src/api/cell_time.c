@@ -16,11 +16,6 @@
 #include "format/cell.h"
 #include "store/clock.h"
 
-/* As seconds these span 2001 to 5138; as milliseconds, 1970 to 1973. */
-#define FIRST_SECONDS INT64CONST(1000000000)
-#define LAST_SECONDS INT64CONST(100000000000)
-#define LAST_MILLISECONDS (LAST_SECONDS * 1000)
-
 #define MILLISECONDS_PER_DAY (SECS_PER_DAY * INT64CONST(1000))
 
 Oid
@@ -90,14 +85,14 @@ int64
 cell_timestamp(Datum value, Oid type, bool check_unit)
 {
 	int64 timestamp = to_milliseconds(value, type);
-	bool like_seconds = timestamp >= FIRST_SECONDS && timestamp <= LAST_SECONDS;
+	bool like_seconds = hfile_looks_like_seconds(timestamp);
 
 	if (timestamp < 0 || timestamp > HFILE_MAX_TIMESTAMP)
 		ereport(ERROR, (errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 						errmsg("cell timestamp %lld is out of range", (long long) timestamp),
 						errdetail("HBase takes milliseconds since 1970, from 0 to %lld.",
 								  (long long) HFILE_MAX_TIMESTAMP)));
-	if (check_unit && (like_seconds || timestamp > LAST_MILLISECONDS))
+	if (check_unit && (like_seconds || hfile_looks_like_microseconds(timestamp)))
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),

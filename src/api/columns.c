@@ -108,6 +108,7 @@ plan_cell(ColumnPlan *plan, Form_pg_attribute attribute, int number, const CallO
 	if (colon != NULL && strcmp(colon, ":*") == 0)
 	{
 		require_type(attribute, JSONBOID);
+		schema->families[cell.column.family].has_object = true;
 		plan->objects[plan->nobjects++] = cell;
 	}
 	else
@@ -184,7 +185,14 @@ plan_columns(TupleDesc columns, const CallOptions *options, Schema *schema)
 	sort_distinct(plan->objects, plan->nobjects, columns);
 	sort_distinct(plan->cells, plan->ncells, columns);
 	for (int i = 0; i < plan->ncells; i++)
-		schema_add_column(schema, plan->cells[i].column);
+	{
+		const Column *column = &plan->cells[i].column;
+
+		schema_add_column(schema, *column);
+		if (column->qualifier.len == 0 && i + 1 < plan->ncells &&
+			plan->cells[i + 1].column.family == column->family)
+			schema->families[column->family].has_empty_qualifier = true;
+	}
 	schema->has_ttl |= plan->ttl != 0;
 	schema->has_timestamps = plan->timestamp != 0;
 	return plan;

@@ -6,7 +6,6 @@
 
 #include "catalog/pg_type.h"
 #include "executor/tuptable.h"
-#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/jsonb.h"
 #include "utils/memutils.h"
@@ -14,6 +13,7 @@
 #include "api/cell_time.h"
 #include "api/columns.h"
 #include "api/receiver.h"
+#include "api/utf8.h"
 
 typedef struct Receiver
 {
@@ -106,14 +106,6 @@ add_cells(Receiver *receiver)
 	}
 }
 
-static HFileBytes
-to_utf8(const char *string, int len)
-{
-	const char *converted = pg_server_to_any(string, len, PG_UTF8);
-
-	return converted == string ? hfile_bytes(string, len) : hfile_text(converted);
-}
-
 /* A string's bare text, or any other value's JSON. */
 static HFileBytes
 member_text(Receiver *receiver, JsonbValue *member)
@@ -121,7 +113,7 @@ member_text(Receiver *receiver, JsonbValue *member)
 	const char *json;
 
 	if (member->type == jbvString)
-		return to_utf8(member->val.string.val, member->val.string.len);
+		return utf8_bytes(member->val.string.val, member->val.string.len);
 	if (member->type == jbvBool)
 		return hfile_text(member->val.boolean ? "true" : "false");
 	if (member->type == jbvNumeric)
@@ -132,7 +124,7 @@ member_text(Receiver *receiver, JsonbValue *member)
 		return hfile_bytes(receiver->number.data, receiver->number.len);
 	}
 	json = JsonbToCString(NULL, &JsonbValueToJsonb(member)->root, 0);
-	return to_utf8(json, (int) strlen(json));
+	return utf8_bytes(json, (int) strlen(json));
 }
 
 static void
@@ -162,7 +154,7 @@ add_object(Receiver *receiver, const CellColumn *source)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (token == WJB_KEY)
-			column.qualifier = to_utf8(item.val.string.val, item.val.string.len);
+			column.qualifier = utf8_bytes(item.val.string.val, item.val.string.len);
 		else if (token == WJB_VALUE && item.type == jbvNull)
 			record_add_cell(receiver->builder, column, HFILE_PUT, NULL);
 		else if (token == WJB_VALUE)

@@ -83,7 +83,8 @@ write_to_stage(void *arg, HFileBytes bytes)
 OutputFile *
 output_open(Output *output, HFileBytes family, FileSummary *summary, const FileSummary *previous)
 {
-	OutputFile *file = MemoryContextAllocZero(output->context, sizeof(OutputFile));
+	MemoryContext caller = MemoryContextSwitchTo(output->context);
+	OutputFile *file = palloc0(sizeof(OutputFile));
 
 	file->output = output;
 	file->summary = summary;
@@ -93,6 +94,7 @@ output_open(Output *output, HFileBytes family, FileSummary *summary, const FileS
 									   &output->error);
 	check(output, file->writer != NULL);
 	dlist_push_head(&output->open_files, &file->link);
+	MemoryContextSwitchTo(caller);
 	return file;
 }
 

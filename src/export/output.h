@@ -19,7 +19,8 @@ extern Output *output_create(Pool *pool, Stage *stage);
 extern int64 output_bytes(const Output *output);
 
 /*
- * summary has its folder (as its family) and its settings.  previous is as for
+ * summary has its folder (as its family) and its settings.  What is added to
+ * it lasts as long as the pool.  previous is as for
  * stage_create_file().
  */
 extern OutputFile *output_open(Output *output, HFileBytes family, FileSummary *summary,

@@ -107,7 +107,7 @@ record_add_cell(RecordBuilder *builder, Column column, HFileKind kind, const HFi
 
 	if (kind == HFILE_PUT && value == NULL)
 	{
-		if (!record_marks_nulls(builder))
+		if (!record_marks_nulls(builder, column.family))
 			return;
 		kind = HFILE_DELETE_COLUMN;
 		builder->null_markers++;
@@ -128,7 +128,7 @@ record_add_cell(RecordBuilder *builder, Column column, HFileKind kind, const HFi
 void
 record_null_family(RecordBuilder *builder, int family)
 {
-	if (!record_marks_nulls(builder))
+	if (!record_marks_nulls(builder, family))
 		return;
 	*record_step(builder, STEP_CLEAR, 1) = family;
 	builder->null_markers++;

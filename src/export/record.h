@@ -138,18 +138,21 @@ record_close_column(RecordBuilder *builder, int column, int start)
 					  record_close_bytes(builder, start));
 }
 
-/* Whether a NULL writes a delete marker.  A replaced row needs none, unless it has versions. */
+/* Whether a NULL writes a delete marker.  In a replaced row it rarely needs one: see replace.c. */
 static inline bool
-record_marks_nulls(const RecordBuilder *builder)
+record_marks_nulls(const RecordBuilder *builder, int family)
 {
+	const Schema *schema = builder->schema;
+
 	return builder->options->nulls == NULLS_DELETE &&
-		   (!builder->options->replace_rows || builder->schema->has_timestamps);
+		   (!builder->options->replace_rows || schema->has_timestamps ||
+			schema->families[family].has_empty_qualifier);
 }
 
 static inline void
 record_null_column(RecordBuilder *builder, int column)
 {
-	if (!record_marks_nulls(builder))
+	if (!record_marks_nulls(builder, builder->schema->columns[column].family))
 		return;
 	record_step(builder, STEP_COLUMNS + 2 * column + 1, 0);
 	builder->null_markers++;

@@ -5,6 +5,11 @@
  * The marker is older than every cell of the row, so it hides none of them.  It
  * has an empty qualifier, and so belongs after the cells that have one too and
  * before all others.
+ *
+ * There HBase can miss it: a read that skips the older versions of the empty
+ * qualifier may skip the marker with them (StoreScanner.trySkipToNextColumn).
+ * So beside an empty qualifier a NULL keeps a marker of its own.  The absent keys
+ * of an object cannot have one, and that combination is refused.
  */
 #include "postgres.h"
 
@@ -39,21 +44,38 @@ clear_families(Writers *writers, HFileBytes key, int64 timestamp, const FamilySe
 
 /* A NULL in a later version of the row must hide the earlier ones; one in the first need not. */
 static inline bool
-is_needless_null(const Row *row, const HFileCell *cell)
+is_needless_null(const Row *row, const Family *family, const HFileCell *cell)
 {
 	return cell->kind == HFILE_DELETE_COLUMN && cell->timestamp == row->timestamp &&
-		   !row->schema->has_kinds;
+		   !row->schema->has_kinds && !family->has_empty_qualifier;
+}
+
+static void
+refuse_empty_qualifier(const Row *row, int family)
+{
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		 errmsg("cannot replace a row that has cell \"%s\" in the family of a jsonb object",
+				schema_describe_cell(row->schema, row->key, (Column){family, hfile_text("")})),
+		 errdetail(
+			 "Beside an empty qualifier, HBase may go on serving keys that the object has lost."),
+		 errhint(
+			 "Give the empty qualifier a family of its own, or remove that key from the object.")));
 }
 
 static Progress
 write_span(Writers *writers, const Row *row, CellSpan span, const HFileCell *marker,
 		   Progress progress)
 {
+	const Family *family = &row->schema->families[span.family];
 	HFileCell cells[MAX_SPAN_CELLS + 1];
 	int ncells = 0;
 
 	for (const HFileCell *cell = span.cells; cell < span.cells + span.ncells; cell++)
 	{
+		if (cell->qualifier.len == 0 && cell->kind == HFILE_PUT && family->has_object)
+			refuse_empty_qualifier(row, span.family);
 		if (progress == NEEDS_MARKER && cell->qualifier.len > 0)
 		{
 			cells[ncells++] = *marker;
@@ -62,7 +84,7 @@ write_span(Writers *writers, const Row *row, CellSpan span, const HFileCell *mar
 		/* The row's own family delete does at least what ours would. */
 		if (cell->kind == HFILE_DELETE_FAMILY)
 			progress = CLEARED;
-		if (!is_needless_null(row, cell))
+		if (!is_needless_null(row, family, cell))
 			cells[ncells++] = *cell;
 	}
 	if (ncells > 0)

@@ -16,7 +16,11 @@ typedef struct Family
 {
 	HFileBytes name; /* in UTF-8, and terminated */
 	HFileSettings settings;
-	bool has_columns; /* in the query; the options may name others */
+
+	/* What the query has in it.  The options may name other families. */
+	bool has_columns;
+	bool has_object;		  /* "family:*" */
+	bool has_empty_qualifier; /* "family:", beside other columns */
 } Family;
 
 typedef struct Column

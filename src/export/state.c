@@ -2,7 +2,7 @@
  * state.c
  *	  Hashes rows, and reads and writes a series' state.
  *
- * A hash is the XXH3-128, in its canonical byte order, of a family's cells in
+ * A hash is the XXH3-128, in its canonical byte order, of a family's puts in
  * order, each as a varint length and the qualifier, then the same for the value.
  * Stored states depend on this: a change would make every row look changed.
  */
@@ -119,11 +119,13 @@ state_hash_row(StateHasher *hasher, Row *row)
 	memset(hasher->row.present, 0, hasher->schema->nfamilies * sizeof(bool));
 	while (row_next(row, &span))
 	{
-		if (family >= 0 && family != span.family)
-			finish_family(hasher, family);
-		family = span.family;
 		for (int i = 0; i < span.ncells; i++)
 		{
+			if (span.cells[i].kind != HFILE_PUT)
+				continue;
+			if (family >= 0 && family != span.family)
+				finish_family(hasher, family);
+			family = span.family;
 			hash_bytes_with_length(hasher, span.cells[i].qualifier);
 			hash_bytes_with_length(hasher, span.cells[i].value);
 		}

@@ -2,10 +2,10 @@
  * sync.c
  *	  Merges the sorted rows of a query with the state of the last run.
  *
- * A new row is replaced in every family that the query names, also where it has
- * no cells, because a table that another tool filled may have some.  A known row
- * is replaced in the families whose hash differs, and a vanished one is deleted
- * from those where it had cells.
+ * A new row is replaced in every family that the query names, and every row in a
+ * new family, also where it has no cells: a table that another tool filled may
+ * have some.  Otherwise a row is replaced in the families whose hash differs,
+ * and a vanished one is deleted from those where it had cells.
  */
 #include "postgres.h"
 
@@ -22,6 +22,8 @@ struct Sync
 	Writers *writers;
 	Manifest *manifest;
 	int64 rows_before;
+	int64 rows_lost;
+	bool known[MAX_FAMILIES]; /* an earlier run named this family */
 	StateHasher *hasher;
 	StateReader *reader;
 	StateWriter *writer;
@@ -30,7 +32,7 @@ struct Sync
 
 /* The manifest lists every family of the series, so that the state's names can be checked. */
 static List *
-gather_families(Schema *schema, const Manifest *last)
+gather_families(Schema *schema, const Manifest *last, bool *known)
 {
 	List *names = NIL;
 	ListCell *item;
@@ -44,6 +46,7 @@ gather_families(Schema *schema, const Manifest *last)
 	{
 		int family = schema_family(schema, hfile_text(lfirst(item)));
 
+		known[family] = true;
 		if (!schema->families[family].has_columns)
 			names = lappend(names, lfirst(item));
 	}
@@ -58,7 +61,7 @@ sync_create(const SeriesHead *head, Schema *schema, const ExportOptions *options
 
 	manifest->run.number = head->next_number;
 	manifest->run.full = options->full || head->last == NULL;
-	manifest->run.families = gather_families(schema, head->last);
+	manifest->run.families = gather_families(schema, head->last, sync->known);
 
 	sync->schema = schema;
 	sync->options = options;
@@ -72,24 +75,32 @@ sync_create(const SeriesHead *head, Schema *schema, const ExportOptions *options
 	return sync;
 }
 
+/* Counts a row that leaves HBase, because the query no longer has it or any value in it. */
 static void
-delete_old_row(Sync *sync)
+count_lost_row(Sync *sync)
 {
-	int64 deleted = ++sync->manifest->totals.rows_deleted;
-	FamilySet families;
+	int64 deleted = ++sync->rows_lost;
 
-	CHECK_FOR_INTERRUPTS();
 	if ((double) deleted / (double) sync->rows_before > sync->options->max_deleted)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 			 errmsg("too many rows have vanished since the last run"),
 			 errdetail(
-				 "The query no longer returns at least %lld of %lld rows, and max_deleted is %g.",
+				 "At least %lld of %lld rows are gone or have become all NULL, and max_deleted is %g.",
 				 (long long) deleted, (long long) sync->rows_before, sync->options->max_deleted),
 			 errhint(
 				 "Check the source tables and their row security. If the rows should leave HBase, set the option \"max_deleted\" to 1 for this run.")));
+}
 
+static void
+delete_old_row(Sync *sync)
+{
+	FamilySet families;
+
+	CHECK_FOR_INTERRUPTS();
+	count_lost_row(sync);
+	sync->manifest->totals.rows_deleted++;
 	families.count = 0;
 	for (int i = 0; i < sync->schema->nfamilies; i++)
 	{
@@ -119,7 +130,8 @@ advance_to(Sync *sync, HFileBytes key)
 static bool
 must_replace(const Sync *sync, int family, const RowState *old, const RowState *now)
 {
-	if ((old == NULL || sync->manifest->run.full) && sync->schema->families[family].has_columns)
+	if ((old == NULL || sync->manifest->run.full || !sync->known[family]) &&
+		sync->schema->families[family].has_columns)
 		return true;
 	if (old == NULL)
 		return false;
@@ -152,6 +164,9 @@ sync_row(Sync *sync, Row *row)
 			manifest->totals.rows_put++;
 		else
 			manifest->totals.rows_empty++;
+		if (!row->has_put && old != NULL &&
+			memchr(old->present, true, sync->schema->nfamilies) != NULL)
+			count_lost_row(sync);
 		row_rewind(row);
 		replace_families(sync->writers, row, &changed);
 	}

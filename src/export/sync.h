@@ -17,7 +17,7 @@ typedef struct Sync Sync;
 extern Sync *sync_create(const SeriesHead *head, Schema *schema, const ExportOptions *options,
 						 Output *output, Writers *writers, Manifest *manifest);
 
-/* Takes the query's rows in key order.  All their cells are puts. */
+/* Takes the query's rows in key order.  Their only markers are those of NULLs. */
 extern void sync_row(Sync *sync, Row *row);
 
 /* Deletes the rows that never came, and completes the state. */

@@ -13,6 +13,20 @@
 /* 2^63 - 1 means "now" to HBase, and in a file would outrank every later write. */
 #define HFILE_MAX_TIMESTAMP (INT64_MAX - 1)
 
+/* As milliseconds this range is 1970 to 1973; as seconds, 2001 to 5138. */
+static inline bool
+hfile_looks_like_seconds(int64_t timestamp)
+{
+	return timestamp >= INT64_C(1000000000) && timestamp <= INT64_C(100000000000);
+}
+
+/* As milliseconds it would be after the year 5138. */
+static inline bool
+hfile_looks_like_microseconds(int64_t timestamp)
+{
+	return timestamp > INT64_C(100000000000000);
+}
+
 #define HFILE_NO_TTL (-1)
 
 /* The stored type codes.  At one timestamp the higher code sorts first. */

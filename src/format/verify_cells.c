@@ -4,11 +4,6 @@
  */
 #include "format/verify.h"
 
-/* In milliseconds these are 12 January 1970, March 1973 and the year 5138. */
-#define LOWEST_SECONDS INT64_C(1000000000)
-#define HIGHEST_SECONDS INT64_C(100000000000)
-#define HIGHEST_MILLISECONDS INT64_C(100000000000000)
-
 HFileKey
 hfile_verify_last_key(const HFileVerifier *verifier)
 {
@@ -80,9 +75,9 @@ timestamp_problem(const HFileVerifier *verifier, int64_t timestamp)
 		return "stands for \"now\" in a write, but in a file outranks every later write";
 	if (verifier->checks.allow_any_timestamps)
 		return NULL;
-	if (timestamp > HIGHEST_MILLISECONDS)
+	if (hfile_looks_like_microseconds(timestamp))
 		return "looks like microseconds, and outranks every later write";
-	if (timestamp >= LOWEST_SECONDS && timestamp <= HIGHEST_SECONDS)
+	if (hfile_looks_like_seconds(timestamp))
 		return "looks like seconds, where HBase expects milliseconds";
 	return NULL;
 }

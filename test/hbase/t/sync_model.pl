@@ -18,7 +18,7 @@ my $loader = HFileTest::Loader->new($hbase);
 my $folder = $node->directory('model');
 
 # The query's possible columns, and the source column of each.  Family j is the jsonb object.
-my %sources = ('d:a' => 'a', 'd:b' => 'b', 'd:' => 'c', 'x:a' => 'c', 'x:c' => 'a', 'y:b' => 'b', 'j:*' => 'j');
+my %sources = ('d:a' => 'a', 'd:b' => 'b', 'e:' => 'c', 'x:a' => 'c', 'x:c' => 'a', 'y:b' => 'b', 'j:*' => 'j');
 my @columns = ('d:a', 'd:b', 'x:a', 'j:*');
 
 sub pick { return $_[ rand @_ ]; }
@@ -30,7 +30,7 @@ sub value { return pick('NULL', map { literal($_) } '', 'a', 'b', 'ab', "\xc3\xa
 sub object
 {
 	return 'NULL' if rand() < 0.2;
-	return literal({ map { $_ => pick(undef, '', 'p', 7, [ 1, 2 ]) } grep { rand() < 0.5 } '', qw(k l m) });
+	return literal({ map { $_ => pick(undef, '', 'p', 7, [ 1, 2 ]) } grep { rand() < 0.5 } qw(j k l m) });
 }
 
 sub change
@@ -113,7 +113,7 @@ sub load
 }
 
 $node->sql('CREATE TABLE t (k bytea PRIMARY KEY, a text, b text, c text, j jsonb); CREATE TABLE deleted (LIKE t)');
-$hbase->create_table('sync_model', { map { $_ => { versions => 3 } } qw(d x y j) });
+$hbase->create_table('sync_model', { map { $_ => { versions => 3 } } qw(d e x y j) });
 
 for my $round (1 .. $rounds)
 {
