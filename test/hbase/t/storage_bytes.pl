@@ -19,6 +19,9 @@ my $incidental = qr/^(BULKLOAD_.*|hfile\.CREATE_TIME_TS|EXCLUDE_FROM_MINOR_COMPA
 # File info that only later versions of HBase write.
 my $recent = qr/_OF_BIGGEST_CELL$/;
 
+# HBase 2.4 picks other keys between blocks, of the same length, so only their headers are compared.
+my $other_index_keys = $hbase->version =~ /^2\.4\./;
+
 # Returns a file's parts by name: each block, each value of the file info and each trailer field.
 sub parts
 {
@@ -33,6 +36,8 @@ sub parts
 			$parsed->{trailer}{total_bytes} -= unpack 'x12 N', $block->{bytes};
 			next;
 		}
+		$block->{bytes} = substr $block->{bytes}, 0, 33
+		  if $other_index_keys && $block->{magic} =~ /^IDX/;
 		$parts{ sprintf 'block %05d %s', $number++, $block->{magic} } = $block->{bytes};
 	}
 	$parts{"info $_"} = $parsed->{info}{$_} for grep { !/$incidental/ } keys %{ $parsed->{info} };
