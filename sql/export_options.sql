@@ -8,7 +8,7 @@ SELECT export_failure('SELECT 1 / 0, 1 AS "f:q"', options) FROM unnest(ARRAY[
     '{"data_block_encoding": "fastdiff"}', '{"family": 1}', '{"presorted": "maybe"}',
     '{"compression_level": 9}', '{"compression_level": 1.5}',
     '{"compression": "lz4", "compression_level": 1}', '{"bloomfilter": "rowprefix_fixed_length"}',
-    '{"blocksize": 0}', '{"blocksize": "17MB"}', '{"max_file_size": "10 gigs"}',
+    '{"blocksize": 0}', '{"blocksize": "17MB"}', '{"max_file_size": "ten gigs"}',
     '{"max_cell_size": "257MB"}', '{"ttl": 3600}', '{"ttl": "soon"}', '{"timestamp": 1704164645}',
     '{"timestamp": true}', '{"splits": "a,b"}', '{"splits": [1]}', '{"splits": ["b", "a"]}',
     '{"splits": ["a", "a"]}', '{"splits": ["", ""]}', '{"splits": ["\\x0g"]}', '{"full": true}',
