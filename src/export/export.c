@@ -98,7 +98,7 @@ choose_timestamp(Export *export)
 		now = stage_take_timestamp(export->stage, now);
 		options->timestamp = Max(now, earliest);
 	}
-	else if (options->timestamp < earliest)
+	else if (last != NULL && options->timestamp < earliest)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("timestamp of a run must be later than that of the run before"),
 						errdetail("The option \"timestamp\" is %lld, and run %d has %lld.",
