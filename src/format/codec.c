@@ -90,14 +90,15 @@ compress_framed(const HFileCodec *codec, HFileCodecCall *call)
 }
 
 HFileCodecStatus
-hfile_compress(HFileCodecContexts *contexts, const HFileSettings *settings, HFileExecutor *executor,
-			   int worker, HFileBytes payload, HFileBuffer *out)
+hfile_compress(HFileCodecContexts *contexts, const HFileSettings *settings, const void *model,
+			   HFileExecutor *executor, int worker, HFileBytes payload, HFileBuffer *out)
 {
 	const HFileCodec *codec = codecs[settings->compression];
 	HFileCodecCall call = {.context = &contexts->of[settings->compression],
 						   .in = payload,
 						   .capacity = hfile_compressed_bound(payload.len),
 						   .level = settings->compression_level,
+						   .model = model,
 						   .executor = executor,
 						   .worker = worker};
 	HFileCodecStatus status;

@@ -46,6 +46,7 @@ typedef struct HFileCodecCall
 
 	/* For compress only. */
 	int level;
+	const void *model; /* from train, or NULL */
 	HFileExecutor *executor;
 	int worker;
 } HFileCodecCall;
@@ -58,6 +59,13 @@ typedef struct HFileCodec
 	bool framed; /* for zstd, only under HFILE_ZSTD_HBASE */
 	HFileCodecStatus (*compress)(HFileCodecCall *call);
 	HFileCodecStatus (*decompress)(HFileCodecCall *call);
+
+	/*
+	 * Optional.  Learns from one block what helps to compress the next ones, into
+	 * model_size bytes.  Returns false if it has no use for a model.
+	 */
+	bool (*train)(HFileBytes sample, int level, void *model);
+	size_t model_size;
 
 	/*
 	 * Optional.  Decompresses a little more of the stream, advancing in and
@@ -86,8 +94,8 @@ extern bool hfile_codec_interrupted(const HFileCodecCall *call, size_t done);
 
 /* Appends the payload's stored form to out. */
 extern HFileCodecStatus hfile_compress(HFileCodecContexts *contexts, const HFileSettings *settings,
-									   HFileExecutor *executor, int worker, HFileBytes payload,
-									   HFileBuffer *out);
+									   const void *model, HFileExecutor *executor, int worker,
+									   HFileBytes payload, HFileBuffer *out);
 
 /*
  * Replaces out's contents with a payload that should have the given size.  The

@@ -13,6 +13,9 @@
 
 #define MIN_DEFLATED_SIZE 32
 
+/* In a smaller block, the longer header of a code for every symbol would show. */
+#define MIN_SAMPLE_SIZE 8192
+
 /* The scratch size affects the output, so it is fixed for each level. */
 static const uint32_t scratch_sizes[] = {ISAL_DEF_LVL0_DEFAULT, ISAL_DEF_LVL1_DEFAULT,
 										 ISAL_DEF_LVL2_DEFAULT, ISAL_DEF_LVL3_DEFAULT};
@@ -41,6 +44,22 @@ put_little_endian(uint8_t *out, uint32_t value)
 	return hfile_put_u32(out, __builtin_bswap32(value));
 }
 
+/*
+ * ISA-L's level 1 finds the same matches as its level 0, and then builds a Huffman
+ * code for them.  A file's blocks are so alike that one code can serve many, which
+ * saves about a sixth of the time for 1% in size.
+ */
+static bool
+gz_train(HFileBytes sample, int level, void *model)
+{
+	struct isal_huff_histogram histogram = {0};
+
+	if (level != 1 || sample.len < MIN_SAMPLE_SIZE || sample.len > HFILE_PIECE_SIZE)
+		return false;
+	isal_update_histogram((uint8_t *) sample.data, (int) sample.len, &histogram);
+	return isal_create_hufftables(model, &histogram) == 0;
+}
+
 /* Deflate's form for bytes left as they are. */
 static uint8_t *
 put_stored(uint8_t *out, HFileBytes bytes, bool last)
@@ -66,14 +85,17 @@ put_stored(uint8_t *out, HFileBytes bytes, bool last)
  * thread.  So we store the first byte ourselves, and hand it over as history.
  */
 static uint8_t *
-put_deflated(uint8_t *out, HFileBytes piece, bool last, GzContext *context, int level)
+put_deflated(uint8_t *out, HFileBytes piece, bool last, GzContext *context, int level,
+			 const void *model)
 {
 	struct isal_zstream *stream = &context->deflate.stream;
 
 	if (piece.len <= MIN_DEFLATED_SIZE)
 		return NULL;
 	isal_deflate_init(stream);
-	stream->level = (uint32_t) level;
+	stream->level = model != NULL ? 0 : (uint32_t) level;
+	if (model != NULL)
+		stream->hufftables = (struct isal_hufftables *) model;
 	stream->level_buf = context->deflate.scratch;
 	stream->level_buf_size = scratch_sizes[level];
 	stream->end_of_stream = last;
@@ -108,7 +130,9 @@ gz_compress(HFileCodecCall *call)
 
 		if (hfile_codec_interrupted(call, done))
 			return HFILE_CODEC_INTERRUPTED;
-		end = put_deflated(out, piece, last, context, call->level);
+		end = put_deflated(out, piece, last, context, call->level, call->model);
+		if (end == NULL && call->model != NULL)
+			end = put_deflated(out, piece, last, context, call->level, NULL);
 		out = end != NULL ? end : put_stored(out, piece, last);
 		crc = crc32_gzip_refl(crc, piece.data, piece.len);
 		done += piece.len;
@@ -183,6 +207,8 @@ const HFileCodec hfile_codec_gz = {
 	.levels = {.min = 0, .max = 3, .standard = 1},
 	.compress = gz_compress,
 	.decompress = gz_decompress,
+	.train = gz_train,
+	.model_size = sizeof(struct isal_hufftables),
 	.decompress_some = gz_decompress_some,
 	.free_context = free,
 };

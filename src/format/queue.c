@@ -11,10 +11,19 @@
 #include <stdlib.h>
 
 #include "format/codec.h"
+#include "format/encoding.h"
 
 /* Enough that a helper finds work while the calling thread compresses or writes. */
 #define JOBS_PER_HELPER 12
 #define MAX_JOBS 32
+
+/*
+ * A codec learns from one data block in so many, and never from a small file.  By
+ * then no queued block uses the model before last.
+ */
+#define TRAINING_INTERVAL 48
+#define FIRST_TRAINED_BLOCK 8
+_Static_assert(TRAINING_INTERVAL > MAX_JOBS, "a model could be replaced while in use");
 
 /* The calling thread waits while more than this is queued. */
 #define MAX_QUEUED_BYTES ((size_t) 8 << 20)
@@ -31,6 +40,7 @@ typedef struct Job
 	HFileOutput *output;
 	HFileBlockType type;
 	HFileBytes input;
+	const void *model;
 	HFileBuffer block; /* room for the header, then the stored payload */
 	HFileCodecStatus status;
 
@@ -64,8 +74,8 @@ compress_job(HFileTask *task, int worker)
 	if (!hfile_buffer_grow(&job->block, HFILE_BLOCK_HEADER_SIZE))
 		return;
 	job->block.len = HFILE_BLOCK_HEADER_SIZE;
-	job->status = hfile_compress(&queue->contexts[worker], &job->output->settings, queue->executor,
-								 worker, job->input, &job->block);
+	job->status = hfile_compress(&queue->contexts[worker], &job->output->settings, job->model,
+								 queue->executor, worker, job->input, &job->block);
 }
 
 HFileBlockQueue *
@@ -117,6 +127,34 @@ hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
 		output->last_offsets[type] = -1;
 }
 
+void
+hfile_output_free(HFileOutput *output)
+{
+	free(output->models[0]);
+	free(output->models[1]);
+}
+
+/* Gives a data block its model.  Which blocks train depends on the file alone. */
+static bool
+choose_model(Job *job, HFileError *error)
+{
+	HFileOutput *output = job->output;
+	const HFileCodec *codec = hfile_codec((int) output->settings.compression);
+	int64_t number = output->data_blocks++;
+
+	if (codec->train != NULL && number % TRAINING_INTERVAL == FIRST_TRAINED_BLOCK)
+	{
+		void **model = &output->models[number / TRAINING_INTERVAL % 2];
+
+		if (*model == NULL && (*model = malloc(codec->model_size)) == NULL)
+			return hfile_no_memory(error);
+		output->model =
+			codec->train(job->input, output->settings.compression_level, *model) ? *model : NULL;
+	}
+	job->model = output->model;
+	return true;
+}
+
 int64_t
 hfile_output_bound(size_t payload_size)
 {
@@ -157,6 +195,7 @@ prepare_job(Job *job, HFileOutput *output, HFileBlockType type, const HFileBuffe
 	job->output = output;
 	job->type = type;
 	job->input = hfile_buffer_bytes(payload);
+	job->model = NULL;
 	return true;
 }
 
@@ -254,7 +293,8 @@ hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payloa
 	HFileBlockQueue *queue = output->queue;
 	Job *job = &queue->ring[(queue->oldest + queue->nqueued) % queue->njobs];
 
-	if (!prepare_job(job, output, type, payload, error))
+	if (!prepare_job(job, output, type, payload, error) ||
+		(type == hfile_data_block_type(output->settings.encoding) && !choose_model(job, error)))
 		return false;
 	hfile_buffer_swap(&job->payload, payload);
 	hfile_buffer_swap(&job->key, key);

@@ -19,6 +19,11 @@ typedef struct HFileOutput
 	int64_t last_offsets[HFILE_BLOCK_TYPES];
 	int64_t payload_sizes[HFILE_BLOCK_TYPES]; /* summed, before compression */
 	int64_t counts[HFILE_BLOCK_TYPES];
+
+	/* What the codec has learned from the file's data blocks. */
+	int64_t data_blocks;
+	void *models[2];   /* queued blocks may still use the one before */
+	const void *model; /* the current one, or NULL */
 } HFileOutput;
 
 /* Learns where a queued block was written.  It may call hfile_output_write. */
@@ -26,6 +31,8 @@ typedef bool (*HFileWritten)(void *arg, HFileExtent extent, HFileBytes key, HFil
 
 extern void hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
 							  const HFileSettings *settings);
+
+extern void hfile_output_free(HFileOutput *output);
 
 /* Queues a block with its index key.  Both buffers are swapped for empty ones. */
 extern bool hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payload,

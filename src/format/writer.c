@@ -96,6 +96,7 @@ hfile_writer_free(HFileWriter *writer)
 	if (writer == NULL)
 		return;
 	hfile_encoder_free(&writer->encoder);
+	hfile_output_free(&writer->output);
 	hfile_index_writer_free(&writer->index);
 	hfile_bloom_writer_free(&writer->bloom);
 	hfile_bloom_writer_free(&writer->delete_bloom);

@@ -242,7 +242,8 @@ compress(HFileCodecContexts *contexts, HFileSettings settings, HFileBytes payloa
 	TestExecutor executor = lazy_executor(1);
 	HFileBuffer stored = {0};
 
-	if (hfile_compress(contexts, &settings, &executor.base, 0, payload, &stored) != HFILE_CODEC_OK)
+	if (hfile_compress(contexts, &settings, NULL, &executor.base, 0, payload, &stored) !=
+		HFILE_CODEC_OK)
 		bail_out("could not compress");
 	return stored;
 }
