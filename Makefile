@@ -13,7 +13,9 @@ script_parts = $(top)/src/api/types.sql $(filter-out %/types.sql,$(sort $(wildca
 DATA_built = $(EXTENSION)--$(version).sql
 
 PG_CPPFLAGS = -I$(top)/src -MMD -MP
-PG_CFLAGS = -pthread -fno-semantic-interposition
+# A row passes through a dozen small functions in as many files.  Other compilers than gcc may
+# lack the linker for inlining across them.
+PG_CFLAGS = -pthread -fno-semantic-interposition $(if $(findstring gcc,$(CC)),-flto=auto)
 SHLIB_LINK = -pthread -Wl,--version-script=$(top)/src/api/exports.map \
 	-lisal -lzstd -llz4 -lsnappy -lxxhash -lcrypto -lm
 

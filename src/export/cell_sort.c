@@ -93,7 +93,7 @@ cell_sort_add(CellSort *sort, int family, const HFileCell *cell)
 
 	memcpy(out, &head, sizeof(head));
 	hfile_put_bytes(hfile_put_bytes(out + sizeof(head), qualifier), cell->value);
-	sorter_add(sort->sorter, (SortRecord){hfile_bytes(start, out - start), payload_len});
+	sorter_add(sort->sorter, (SortRecord){start, out - start, payload_len});
 }
 
 static void
@@ -136,9 +136,8 @@ drop_repeats(CellSort *sort, SortRecord first)
 	SortRecord repeat;
 
 	sort->scratch.len = 0;
-	appendBinaryStringInfo(&sort->scratch, (const char *) first.key.data,
-						   (int) sort_record_len(first));
-	first.key.data = (uint8 *) sort->scratch.data;
+	appendBinaryStringInfo(&sort->scratch, (const char *) first.data, (int) sort_record_len(first));
+	first.data = (uint8 *) sort->scratch.data;
 
 	while (key_repeats && merge_next(sort->merge, &repeat, &key_repeats))
 	{
@@ -152,7 +151,7 @@ drop_repeats(CellSort *sort, SortRecord first)
 				ERROR,
 				(errcode(ERRCODE_UNIQUE_VIOLATION),
 				 errmsg("conflicting values for cell \"%s\"",
-						describe_cell(sort, first.key.data[0], &cell)),
+						describe_cell(sort, first.data[0], &cell)),
 				 errdetail(
 					 "The input has this cell twice, with a different value or time to live, and HBase would keep either."),
 				 errhint("Make the row key unique, or give each version its own timestamp.")));
@@ -218,8 +217,8 @@ cell_sort_next(CellSort *sort, HFileCell *cell)
 	if (key_repeats)
 		record = drop_repeats(sort, record);
 	decode_sorted_cell(record, cell);
-	check_against_markers(sort, record.key, cell);
-	return record.key.data[0];
+	check_against_markers(sort, sort_record_key(record), cell);
+	return record.data[0];
 }
 
 int64

@@ -13,6 +13,9 @@
 
 #include "export/merge.h"
 
+#define CACHE_LINE ((size_t) 64)
+#define PREFETCHED_LINES 4
+
 typedef struct RunReader
 {
 	SortRecord record; /* its key is in the buffer, and NULL at the end of the run */
@@ -60,9 +63,13 @@ take_record(RunReader *reader, size_t at)
 	if (at >= reader->len)
 		return false;
 	record = run_get_record(reader->buffer + at);
-	if ((size_t) (record.key.data - reader->buffer) + record.key.len > reader->len)
+	if ((size_t) (record.data - reader->buffer) + record.key_len > reader->len)
 		return false;
 	reader->record = record;
+
+	/* Too many runs take turns for the processor to read ahead in each. */
+	for (int ahead = 1; ahead <= PREFETCHED_LINES; ahead++)
+		__builtin_prefetch(record.data + ahead * CACHE_LINE);
 	return true;
 }
 
@@ -71,7 +78,7 @@ static void
 refill(const Merge *merge, RunReader *reader, size_t at)
 {
 	reader->offset += (int64) at;
-	reader->record.key.data = NULL;
+	reader->record.data = NULL;
 	while (reader->offset < reader->end)
 	{
 		reader->len = Min((int64) reader->capacity, reader->end - reader->offset);
@@ -90,7 +97,7 @@ hold_record(Merge *merge, const RunReader *reader)
 {
 	SortRecord record = reader->record;
 	size_t len = sort_record_len(record);
-	size_t at = record.key.data - reader->buffer;
+	size_t at = record.data - reader->buffer;
 	size_t buffered = Min(len, reader->len - at);
 
 	if (len > merge->held_capacity)
@@ -100,17 +107,17 @@ hold_record(Merge *merge, const RunReader *reader)
 		merge->held = MemoryContextAllocHuge(merge->context, len);
 		merge->held_capacity = len;
 	}
-	memcpy(merge->held, record.key.data, buffered);
+	memcpy(merge->held, record.data, buffered);
 	spill_read(merge->spill, reader->offset + (int64) (at + buffered), merge->held + buffered,
 			   len - buffered);
-	record.key.data = merge->held;
+	record.data = merge->held;
 	return record;
 }
 
 static inline Player
 player_of(const Merge *merge, uint64 run)
 {
-	HFileBytes key = merge->readers[run].record.key;
+	HFileBytes key = sort_record_key(merge->readers[run].record);
 
 	if (unlikely(key.data == NULL))
 		return (Player){PG_UINT64_MAX, run};
@@ -120,8 +127,8 @@ player_of(const Merge *merge, uint64 run)
 static bool
 wins_tie(const Merge *merge, uint64 run, uint64 other)
 {
-	HFileBytes a = merge->readers[run].record.key;
-	HFileBytes b = merge->readers[other].record.key;
+	HFileBytes a = sort_record_key(merge->readers[run].record);
+	HFileBytes b = sort_record_key(merge->readers[other].record);
 	int order;
 
 	if (a.data == NULL || b.data == NULL)
@@ -199,9 +206,9 @@ merge_start(Merge *merge, const Run *runs, int nruns, const Spill *spill, size_t
 		HFileBytes first;
 
 		open_run(merge, &merge->readers[i], &runs[i], buffer_size);
-		first = merge->readers[0].record.key;
+		first = sort_record_key(merge->readers[0].record);
 		first.len = Min(merge->shared, runs[i].shared);
-		merge->shared = hfile_common_prefix(first, merge->readers[i].record.key);
+		merge->shared = hfile_common_prefix(first, sort_record_key(merge->readers[i].record));
 	}
 	merge->tree[0] = play_subtree(merge, 1);
 }
@@ -237,10 +244,10 @@ merge_next(Merge *merge, SortRecord *record, bool *key_repeats)
 	winner = merge->tree[0];
 	reader = &merge->readers[winner.run];
 	current = reader->record;
-	if (unlikely(current.key.data == NULL))
+	if (unlikely(current.data == NULL))
 		return false;
 
-	next = (size_t) (current.key.data - reader->buffer) + sort_record_len(current);
+	next = (size_t) (current.data - reader->buffer) + sort_record_len(current);
 	if (unlikely(!take_record(reader, next)))
 	{
 		if (reader->capacity > 0)
@@ -257,9 +264,9 @@ merge_next(Merge *merge, SortRecord *record, bool *key_repeats)
 	*key_repeats = false;
 	if (player.word == winner.word)
 	{
-		HFileBytes key = merge->readers[player.run].record.key;
+		HFileBytes key = sort_record_key(merge->readers[player.run].record);
 
-		*key_repeats = key.data != NULL && hfile_bytes_equal(key, current.key);
+		*key_repeats = key.data != NULL && hfile_bytes_equal(key, sort_record_key(current));
 	}
 	return true;
 }

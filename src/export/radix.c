@@ -36,7 +36,7 @@ StaticAssertDecl(sizeof(Entry) == RADIX_BYTES_PER_RECORD, "entry size differs fr
 static inline HFileBytes
 key_from(const uint8 *batch, const Entry *entry, size_t depth)
 {
-	HFileBytes key = run_get_record(batch + entry->offset).key;
+	HFileBytes key = sort_record_key(run_get_record(batch + entry->offset));
 
 	return hfile_bytes(key.data + depth, key.len - depth);
 }
@@ -202,9 +202,9 @@ index_records(const uint8 *batch, Entry *entries, size_t count)
 	for (size_t i = 0; i < count; i++)
 	{
 		SortRecord record = run_get_record(next);
-		const uint8 *end = record.key.data + sort_record_len(record);
+		const uint8 *end = record.data + sort_record_len(record);
 
-		entries[i] = (Entry){cache_word(record.key), next - batch, end - next};
+		entries[i] = (Entry){cache_word(sort_record_key(record)), next - batch, end - next};
 		next = end;
 	}
 }

@@ -178,7 +178,8 @@ extern void record_null_family(RecordBuilder *builder, int family);
 static inline SortRecord
 record_finish(const RecordBuilder *builder)
 {
-	return (SortRecord){record_key(builder), builder->bytes.len - builder->key_len};
+	return (SortRecord){(const uint8 *) builder->bytes.data, builder->key_len,
+						builder->bytes.len - builder->key_len};
 }
 
 /* Hands the record to another builder, and takes that one's buffer in exchange. */
@@ -220,7 +221,7 @@ record_open(RecordReader *reader, SortRecord record, const ExportOptions *option
 {
 	HFileBytes payload = sort_record_payload(record);
 
-	*reader = (RecordReader){.key = record.key,
+	*reader = (RecordReader){.key = sort_record_key(record),
 							 .next = payload.data,
 							 .end = payload.data + payload.len,
 							 .timestamp = options->timestamp,

@@ -168,7 +168,7 @@ void
 row_add(Row *row, SortRecord record, bool key_repeats)
 {
 	record_open(&row->reader, record, row->options);
-	row->key = record.key;
+	row->key = sort_record_key(record);
 	row->has_put = row->has_family_delete = false;
 	if (!row->is_open || row->reader.timestamp < row->timestamp)
 		row->timestamp = row->reader.timestamp;

@@ -15,11 +15,12 @@
 /* Readable bytes after any buffer of records, so that a short key loads as one word. */
 #define RUN_PADDING 16
 
-/* The payload follows the key in memory. */
+/* The payload follows the key in memory.  This is small enough to pass in registers. */
 typedef struct SortRecord
 {
-	HFileBytes key;
-	size_t payload_len;
+	const uint8 *data;
+	uint32 key_len;
+	uint32 payload_len;
 } SortRecord;
 
 typedef struct Run
@@ -31,22 +32,28 @@ typedef struct Run
 } Run;
 
 static inline HFileBytes
+sort_record_key(SortRecord record)
+{
+	return hfile_bytes(record.data, record.key_len);
+}
+
+static inline HFileBytes
 sort_record_payload(SortRecord record)
 {
-	return hfile_bytes(record.key.data + record.key.len, record.payload_len);
+	return hfile_bytes(record.data + record.key_len, record.payload_len);
 }
 
 static inline size_t
 sort_record_len(SortRecord record)
 {
-	return record.key.len + record.payload_len;
+	return (size_t) record.key_len + record.payload_len;
 }
 
 /* Returns where the key goes. */
 static inline uint8 *
 run_put_header(uint8 *out, SortRecord record)
 {
-	return hfile_put_varint(hfile_put_varint(out, record.key.len), record.payload_len);
+	return hfile_put_varint(hfile_put_varint(out, record.key_len), record.payload_len);
 }
 
 /* We wrote these bytes ourselves, so this checks no bounds. */
@@ -66,9 +73,9 @@ run_get_record(const uint8 *in)
 {
 	SortRecord record;
 
-	record.key.len = run_take_varint(&in);
+	record.key_len = run_take_varint(&in);
 	record.payload_len = run_take_varint(&in);
-	record.key.data = in;
+	record.data = in;
 	return record;
 }
 

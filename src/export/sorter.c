@@ -170,7 +170,7 @@ spill_record(Spill *spill, SortRecord record)
 	uint8 header[RUN_MAX_HEADER];
 
 	spill_write(spill, header, run_put_header(header, record) - header);
-	spill_write(spill, record.key.data, sort_record_len(record));
+	spill_write(spill, record.data, sort_record_len(record));
 }
 
 static inline bool
@@ -187,14 +187,14 @@ batch_append(Batch *batch, SortRecord record)
 
 	batch->len = (key - batch->data) + sort_record_len(record);
 	batch->count++;
-	memcpy(key, record.key.data, sort_record_len(record));
+	memcpy(key, record.data, sort_record_len(record));
 }
 
 /* A record larger than a buffer is a run by itself, after those of all earlier records. */
 static void
 add_oversized(Sorter *sorter, SortRecord record)
 {
-	Run run = {.shared = record.key.len};
+	Run run = {.shared = record.key_len};
 
 	store_run(sorter, collect_run(sorter));
 	run.offset = sorter->spill.size;
