@@ -122,11 +122,13 @@ for my $round (1 .. $rounds)
 	sync($round);
 	load($round) if !$lagging{$round} || $round == $rounds;
 	$hbase->compact('sync_model') if $compacted{$round};
-	$hbase->split_table('sync_model', "\x7f\x01") if $split{$round};
+	next unless $split{$round};
+
+	# Until it is compacted, half of a tiny file can make HBase's reverse scan throw.
+	$hbase->split_table('sync_model', "\x7f\x01");
+	$hbase->compact('sync_model');
 }
 
-# The halves of a split region cannot split again before a compaction.
-$hbase->compact('sync_model');
 $hbase->check_ok('sync_model', $node, cells_sql(), name => 'also after a split and a major compaction');
 
 done_testing();
