@@ -2,13 +2,12 @@
 use strict;
 use warnings FATAL => 'all';
 
+use HFileTest::Cron qw(preload_cron run_cron_jobs);
 use HFileTest::Node qw(literal);
 use HFileTest::Store;
 use Test::More;
 
 my %nodes = map { $_ => HFileTest::Store->create($_) } qw(libpq workers);
-plan skip_all => 'pg_cron is not packaged for this PostgreSQL'
-  if !$nodes{libpq}->sql("SELECT count(*) FROM pg_available_extensions WHERE name = 'pg_cron'");
 
 my $rows = 'SELECT i, i AS "f:q" FROM generate_series(1, 10) i';
 my %jobs = (
@@ -22,24 +21,16 @@ my %jobs = (
 foreach my $mode (sort keys %nodes)
 {
 	my $node = $nodes{$mode};
-	$node->append_conf('postgresql.conf', join "\n",
-		"shared_preload_libraries = 'pg_cron'", 'max_worker_processes = 16', 'max_connections = 20',
-		'cron.host = ' . literal($node->host),
-		'cron.use_background_workers = ' . ($mode eq 'workers' ? 'on' : 'off'));
-	$node->restart;
+	preload_cron($node, 'max_worker_processes = 16', 'max_connections = 20',
+		'cron.use_background_workers = ' . ($mode eq 'workers' ? 'on' : 'off'))
+	  or plan skip_all => 'pg_cron is not packaged for this PostgreSQL';
 	$node->sql('CREATE EXTENSION pg_cron; CREATE TABLE log OF hfile;' . $node->put_sql('taken', 1));
 
-	# A job for "@reboot" runs as the server starts, where any other waits for a new minute.
-	$node->sql(join '', map { "SELECT cron.schedule('$_', '\@reboot', " . literal($jobs{$_}) . ');' } keys %jobs);
-	$node->restart;
-	$node->poll_query_until('postgres',
-		"SELECT count(*) = " . keys(%jobs) . " FROM cron.job_run_details WHERE end_time IS NOT NULL")
-	  or die 'the jobs did not finish';
+	$node->sql(join '', map { "SELECT cron.schedule('$_', '0 0 30 2 *', " . literal($jobs{$_}) . ');' } keys %jobs);
+	my %runs = %{ run_cron_jobs($node, keys %jobs) };
 	$node->poll_query_until('postgres',
 		"SELECT count(*) = 0 FROM pg_stat_activity WHERE backend_type = 'pg_cron'") or die 'a worker hangs';
 
-	my %runs = map { $_->{jobname} => $_ }
-	  $node->rows('SELECT jobname, status, return_message FROM cron.job_run_details JOIN cron.job USING (jobid)');
 	is($runs{$_}{status}, 'succeeded', "$mode: job $_ succeeds") for qw(rows empty empty_cells sync);
 	is($runs{$_}{status}, 'failed', "$mode: job $_ fails") for qw(failing taken);
 	like($runs{failing}{return_message}, qr/division by zero/, "$mode: with the query's error");
