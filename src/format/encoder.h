@@ -203,21 +203,36 @@ hfile_put_step(HFileEncoder *encoder, HFileStep *step, HFilePutCell put_cell, ui
 	return put_cell(encoder, step, out);
 }
 
+HFILE_INLINE size_t
+hfile_raw_size(const HFileStep *step, const HFileCell *cell, bool has_tags)
+{
+	size_t size = HFILE_CELL_LENGTHS_SIZE + step->key_len + step->value.len;
+
+	if (has_tags)
+		size += HFILE_TAGS_LENGTH_SIZE + (cell->ttl != HFILE_NO_TTL ? HFILE_TTL_TAG_SIZE : 0);
+	return size;
+}
+
+HFILE_INLINE bool
+hfile_needs_admission(const HFileEncoder *encoder, const HFileCell *cell, size_t raw_size,
+					  size_t budget, bool has_tags)
+{
+	return hfile_unlikely(raw_size + HFILE_MAX_CELL_GROWTH > budget) ||
+		   hfile_unlikely(raw_size > encoder->biggest_size) ||
+		   hfile_unlikely(!has_tags && cell->ttl != HFILE_NO_TTL);
+}
+
 /* order is that of the last cell and this one. */
 HFILE_INLINE HFileAdmission
 hfile_encode_cell(HFileEncoder *encoder, const HFileRun *run, const HFileCell *cell,
 				  HFileStep *step, int order, bool has_tags, HFilePutCell put_cell,
 				  HFileError *error)
 {
-	size_t raw_size = HFILE_CELL_LENGTHS_SIZE + step->key_len + step->value.len;
+	size_t raw_size = hfile_raw_size(step, cell, has_tags);
 	uint8_t *out;
 
-	if (has_tags)
-		raw_size += HFILE_TAGS_LENGTH_SIZE + (cell->ttl != HFILE_NO_TTL ? HFILE_TTL_TAG_SIZE : 0);
 	if (hfile_unlikely(order > 0) ||
-		hfile_unlikely(raw_size + HFILE_MAX_CELL_GROWTH > encoder->budget) ||
-		hfile_unlikely(raw_size > encoder->biggest_size) ||
-		hfile_unlikely(!has_tags && cell->ttl != HFILE_NO_TTL))
+		hfile_needs_admission(encoder, cell, raw_size, encoder->budget, has_tags))
 	{
 		HFileAdmission admission = hfile_encoder_admit(encoder, run, cell, order, raw_size, error);
 
@@ -290,6 +305,52 @@ hfile_encode_first(HFileEncoder *encoder, const HFileRun *run, bool has_tags, HF
 	return hfile_encode_cell(encoder, run, run->next, &step, order, has_tags, put_cell, error);
 }
 
+/*
+ * Encodes cells after a run's first for as long as they are ordinary: puts in
+ * ascending columns, at the time of the put before, that need no admission.
+ * Returns the first other one.  What it counts stays in registers meanwhile.
+ */
+HFILE_INLINE const HFileCell *
+hfile_encode_ordinary(HFileEncoder *encoder, const HFileRun *run, const HFileCell *cell,
+					  bool has_tags, HFilePutCell put_cell)
+{
+	const HFileCell *const first = cell;
+	const HFileCell *const end = run->end;
+	const HFileKey start = {run->row, encoder->family, {0}, cell[-1].timestamp, HFILE_PUT};
+	uint8_t *out = encoder->block.data + encoder->block.len;
+	size_t budget = encoder->budget;
+	size_t value_bytes = 0;
+
+	if (cell[-1].kind != HFILE_PUT)
+		return cell;
+	for (; cell < end && cell->kind == HFILE_PUT && cell->timestamp == start.timestamp; cell++)
+	{
+		HFileStep step = {.key = start,
+						  .value = cell->value,
+						  .previous = cell - 1,
+						  .same_timestamp = true,
+						  .same_type = true};
+		size_t raw_size;
+
+		step.key.qualifier = cell->qualifier;
+		step.key_len = hfile_key_len(&step.key);
+		raw_size = hfile_raw_size(&step, cell, has_tags);
+		if (hfile_step_in_row(&step) >= 0 ||
+			hfile_needs_admission(encoder, cell, raw_size, budget, has_tags))
+			break;
+		budget -= raw_size + HFILE_MAX_CELL_GROWTH;
+		value_bytes += step.value.len;
+		out = put_cell(encoder, &step, out);
+		if (has_tags)
+			out = hfile_put_tags(encoder, cell->ttl, out);
+	}
+	encoder->raw_size += encoder->budget - budget - (size_t) (cell - first) * HFILE_MAX_CELL_GROWTH;
+	encoder->budget = budget;
+	encoder->value_bytes += (int64_t) value_bytes;
+	encoder->block.len = (size_t) (out - encoder->block.data);
+	return cell;
+}
+
 HFILE_INLINE bool
 hfile_encode_cells(HFileEncoder *encoder, HFileRun *run, bool has_tags, HFilePutCell put_cell,
 				   HFileError *error)
@@ -304,6 +365,9 @@ hfile_encode_cells(HFileEncoder *encoder, HFileRun *run, bool has_tags, HFilePut
 		HFileStep step;
 		int order;
 
+		cell = hfile_encode_ordinary(encoder, run, cell, has_tags, put_cell);
+		if (cell == run->end)
+			break;
 		hfile_step_init(&step, encoder, run->row, cell, cell - 1);
 		order = hfile_step_in_row(&step);
 		admission = hfile_encode_cell(encoder, run, cell, &step, order, has_tags, put_cell, error);

@@ -181,6 +181,17 @@ recycle(HFileBuffer *buffer)
 	buffer->len = 0;
 }
 
+/*
+ * A buffer that comes back from a job is in the cache of the core that compressed
+ * it.  Taking it over in one sweep costs far less than a stall for each line.
+ */
+static void
+claim_cache_lines(HFileBuffer *buffer, size_t len)
+{
+	if (buffer->data != NULL)
+		memset(buffer->data, 0, hfile_min(len, buffer->capacity));
+}
+
 static bool
 prepare_job(Job *job, HFileOutput *output, HFileBlockType type, const HFileBuffer *payload,
 			HFileError *error)
@@ -297,6 +308,7 @@ hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payloa
 		(type == hfile_data_block_type(output->settings.encoding) && !choose_model(job, error)))
 		return false;
 	hfile_buffer_swap(&job->payload, payload);
+	claim_cache_lines(payload, job->payload.len);
 	hfile_buffer_swap(&job->key, key);
 	job->written = written;
 	job->arg = arg;

@@ -137,17 +137,23 @@ hfile_put_vlong(uint8_t *out, uint64_t value)
 	return out;
 }
 
-/* Most keys and values are so short that two overlapping moves beat a call. */
+/* Most keys and values are so short that a few overlapping moves beat a call. */
 HFILE_INLINE uint8_t *
 hfile_put_bytes(uint8_t *out, HFileBytes bytes)
 {
 	const uint8_t *from = bytes.data;
 	size_t len = bytes.len;
 
-	if (len >= 16)
+	if (len > 32)
 	{
-		if (len > 32)
+		if (len > 128)
 			return (uint8_t *) memcpy(out, from, len) + len;
+		for (size_t at = 0; at < len - 32; at += 32)
+			memcpy(out + at, from + at, 32);
+		memcpy(out + len - 32, from + len - 32, 32);
+	}
+	else if (len >= 16)
+	{
 		memcpy(out, from, 16);
 		memcpy(out + len - 16, from + len - 16, 16);
 	}
