@@ -48,7 +48,7 @@ struct Export
 Export *
 export_begin(ExportOptions *options)
 {
-	Stage *stage = stage_begin();
+	Stage *stage = stage_begin(export_threads > 0);
 	Pool *pool = pool_create(export_threads);
 	MemoryContext caller = MemoryContextSwitchTo(pool_context(pool));
 	Export *export = palloc0(sizeof(Export));

@@ -9,7 +9,6 @@
 #include "postgres.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <time.h>
 
 #include "access/xact.h"
@@ -19,6 +18,7 @@
 #include "utils/memutils.h"
 
 #include "export/pool.h"
+#include "store/thread.h"
 
 /* Waking a thread costs a tenth of compressing a block, so wait for a few. */
 #define WAKE_AT_TASKS 4
@@ -96,22 +96,17 @@ helper_main(void *arg)
 	return NULL;
 }
 
-/* Starts a thread that takes no signals.  If the system has none to give, we do without. */
+/* If the system has no thread to give, we do without. */
 static void
 add_helper(Pool *pool)
 {
 	Helper *helper = &pool->helpers[pool->nhelpers];
-	sigset_t all;
-	sigset_t saved;
 
 	helper->pool = pool;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &saved);
-	if (pthread_create(&helper->thread, NULL, helper_main, helper) == 0)
+	if (thread_start(&helper->thread, helper_main, helper))
 		pool->nhelpers++;
 	else
 		pool->max_helpers = pool->nhelpers;
-	pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 /* The mutex is held. */

@@ -23,11 +23,12 @@ create_top_folder(const Stage *stage)
 }
 
 Stage *
-stage_begin(void)
+stage_begin(bool syncs_early)
 {
 	Stage *stage = workspace_add_stage(STEP_PUBLISH);
 
 	stage->file_mode = store_file_mode;
+	stage->syncs_early = syncs_early;
 	stage->started = epoch_millis(GetCurrentTimestamp());
 	create_top_folder(stage);
 	return stage;

@@ -16,8 +16,11 @@ typedef struct StagedFile StagedFile;
 /* Called once, when the library loads. */
 extern void stage_register_callbacks(void);
 
-/* Checks the directory, runs recovery, and starts a stage that has no name yet. */
-extern Stage *stage_begin(void);
+/*
+ * Checks the directory, runs recovery, and starts a stage that has no name yet.
+ * With syncs_early, threads sync its large files while they are written.
+ */
+extern Stage *stage_begin(bool syncs_early);
 
 /* Checks the name and takes it for this transaction, at any time before stage_finish(). */
 extern void stage_claim(Stage *stage, const char *name, bool overwrite);

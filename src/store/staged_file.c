@@ -6,12 +6,14 @@
 
 #include <isa-l/crc.h>
 
+#include "store/early_sync.h"
 #include "store/fs.h"
 #include "store/settings.h"
 #include "store/workspace.h"
 
 #define BUFFER_SIZE ((size_t) 256 * 1024)
 #define WRITEBACK_SIZE ((int64) 1024 * 1024)
+#define EARLY_SYNC_SIZE ((int64) 16 * 1024 * 1024)
 
 /* So many files keep their descriptor.  Any more are opened again for each buffer. */
 #define MAX_HELD_FILES 16
@@ -25,6 +27,7 @@ struct StagedFile
 	uint32 crc;
 	int64 written;
 	int64 flushed; /* writeback has been started up to here */
+	EarlySync sync;
 	size_t buffered;
 	uint8 buffer[FLEXIBLE_ARRAY_MEMBER];
 };
@@ -150,6 +153,9 @@ flush_buffer(StagedFile *file, bool last)
 		fs_start_writeback(fd, file->flushed, file->written - file->flushed);
 		file->flushed = file->written;
 	}
+	if (fd == file->fd && file->stage->syncs_early && !last &&
+		file->written % EARLY_SYNC_SIZE == 0 && !early_sync_start(&file->sync, fd))
+		report_failure(file, "sync file");
 	if (fd != file->fd && !fs_close(fd))
 		report_failure(file, "write file");
 }
@@ -196,6 +202,8 @@ staged_file_close(StagedFile *file)
 	uint32 crc;
 
 	flush_buffer(file, true);
+	if (!early_sync_finish(&file->sync))
+		report_failure(file, "sync file");
 	if (!release_descriptor(file))
 		report_failure(file, "write file");
 	crc = ~file->crc;
@@ -212,6 +220,7 @@ staged_files_abandon(Stage *stage)
 	{
 		StagedFile *file = dlist_container(StagedFile, node, iter.cur);
 
+		(void) early_sync_finish(&file->sync);
 		(void) release_descriptor(file);
 		free_file(file);
 	}

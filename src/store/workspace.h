@@ -67,6 +67,7 @@ struct Stage
 	Owner owner; /* who may read it before the commit */
 	mode_t file_mode;
 	int64 started;
+	bool syncs_early;
 	dlist_head open_files;
 	int64 files;
 	int64 bytes;

@@ -26,10 +26,11 @@ PG_FUNCTION_INFO_V1(heap_in_use);
 #define REAL(name) ((__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
 
 #define FAULT_NONE '-'
-#define FAULT_KILL 'k'	/* SIGKILL before the nth change to any file, the WAL included */
-#define FAULT_TIMER 't' /* SIGKILL after n microseconds */
-#define FAULT_FULL 'f'	/* ENOSPC from the nth call on that needs space for exports */
-#define FAULT_LOG 'l'	/* print each change */
+#define FAULT_KILL 'k'	 /* SIGKILL before the nth change to any file, the WAL included */
+#define FAULT_TIMER 't'	 /* SIGKILL after n microseconds */
+#define FAULT_FULL 'f'	 /* ENOSPC from the nth call on that needs space for exports */
+#define FAULT_THREAD 'e' /* EIO from the nth sync by another thread than the backend's */
+#define FAULT_LOG 'l'	 /* print each change */
 
 static char fault = FAULT_NONE;
 static int countdown;
@@ -164,6 +165,11 @@ fsync(int fd)
 int
 fdatasync(int fd)
 {
+	if (fault == FAULT_THREAD && gettid() != getpid() && --countdown == 0)
+	{
+		errno = EIO;
+		return -1;
+	}
 	return allow("sync", fd, "", true) ? 0 : -1;
 }
 

@@ -52,4 +52,22 @@ my $many = trace(q{SELECT count(*) FROM hfile_export('many', 'SELECT i, i AS "f:
 like($many, qr{syncfs WS.*rename /many|(?:sync WS/1/f/ID.*?){200}rename /many},
 	'many files are synced in one call or, where that is not sound, one by one');
 
+# A large file is also synced while it is written.  Only that sync would learn of a failed write.
+sub export_with_failing_sync
+{
+	my ($name, $megabytes, $threads) = @_;
+	my $query = qq{SELECT i, repeat(md5(i::text), 32768) AS "f:q" FROM generate_series(1, $megabytes) AS i};
+
+	return $node->messages("SET hfile_export.threads = $threads; SELECT fault_arm('e', 1);"
+		  . $node->export_sql($name, $query, { compression => 'none' }));
+}
+
+for my $megabytes (17, 50)
+{
+	like(export_with_failing_sync('lost', $megabytes, 1), qr/ERROR: .*could not sync file .*: Input\/output error/,
+		"a failed first sync of $megabytes MB is an error");
+	ok(!-e $node->directory('lost') && !$node->staging, 'nothing is published or left');
+}
+is(export_with_failing_sync('unthreaded', 17, 0), '', 'without threads there is no early sync');
+
 done_testing();
