@@ -47,6 +47,10 @@ SELECT export_failure($$ SELECT 'r', 'secret' AS "f:q" $$, '{"max_cell_size": 28
 SELECT export_failure($$ SELECT 'r', jsonb '{"q": "secret"}' AS "f:*" $$, '{"max_cell_size": 28}');
 SELECT raw_bytes FROM hfile_export('cell-size', $$ SELECT 'r', 'secret' AS "f:q" $$, '{"max_cell_size": 29}');
 
+-- It is the text of a number that counts.
+SELECT export_failure($$ SELECT 'r', 100000 AS "f:q" $$, '{"max_cell_size": 28}');
+SELECT raw_bytes FROM hfile_export('number-size', $$ SELECT 'r', -1::bigint AS "f:q" $$, '{"max_cell_size": 25}');
+
 -- Conflicts.
 SELECT export_failure(query, '{"timestamp": 5}') FROM unnest(ARRAY[
     $$ SELECT 'r', unnest(ARRAY['secret', 'secret', 'other']) AS "f:q" $$,

@@ -17,6 +17,18 @@ BEGIN
                    OR hfile_decode(hfile_encode(v), v)::text IS DISTINCT FROM v::text))[1:3]
         FROM (SELECT v FROM sample UNION ALL SELECT v FROM computed) AS s$q$, query)
     INTO compared, wrong;
+
+    -- An export holds some types as datums while it sorts, and prints them afterwards.
+    ALTER TABLE sample ADD k serial;
+    BEGIN
+        PERFORM hfile_export('text', 'SELECT k, v AS "f:v", pad AS "f:w" FROM sample');
+        EXECUTE $q$
+            SELECT $1 || (array_agg(v::text) FILTER (WHERE value IS DISTINCT FROM hfile_encode(v)))[1:3]
+            FROM sample LEFT JOIN hfile_scan('text') ON key = hfile_encode(k) AND qualifier = 'v'$q$
+        INTO wrong USING wrong;
+        RAISE SQLSTATE 'UNDO0';
+    EXCEPTION WHEN SQLSTATE 'UNDO0' THEN
+    END;
     DROP TABLE sample;
 END $$;
 
@@ -52,6 +64,14 @@ SELECT name, result.* FROM (VALUES
     ('double', $$SELECT (random() - 0.5) * 10 ^ (random() * 600 - 300) FROM many$$),
     ('double edges', $$SELECT unnest('{0, -0, NaN, Infinity, -Infinity, 5e-324, 1e14, 1e15, 0.1,
                             -2.2250738585072014e-308, 1.7976931348623157e308}'::float8[])$$),
+    ('everyday real', $$SELECT ((random() - 0.5) * 10 ^ (random() * 27 - 20))::float4 FROM many$$),
+    ('everyday double', $$SELECT (random() - 0.5) * 10 ^ (random() * 28 - 12) FROM many$$),
+    ('real ties', $$SELECT (pg_temp.random_integer(24) * 0.5::float8 ^ (i % 30))::float4 FROM many AS m(i)$$),
+    ('double ties', $$SELECT pg_temp.random_integer(53) * 0.5::float8 ^ (i % 60) FROM many AS m(i)$$),
+    ('real near 2^n', $$SELECT (2::float8 ^ n * (1 + i * 0.5::float8 ^ 24))::float4
+                        FROM generate_series(-70, 30) AS n, generate_series(-2, 4) AS i$$),
+    ('double near 2^n', $$SELECT 2::float8 ^ n * (1 + i * 0.5::float8 ^ 53)
+                          FROM generate_series(-40, 60) AS n, generate_series(-2, 4) AS i$$),
     ('short real', $$SELECT (pg_temp.random_integer(27) * 0.1 ^ (i % 9))::float4 FROM many AS m(i)$$),
     ('short double', $$SELECT (pg_temp.random_integer(54) * 0.1 ^ (i % 9))::float8 FROM many AS m(i)$$),
     ('real near powers', $$SELECT (n * 0.1 ^ i)::float4 FROM near_powers, generate_series(0, 7) AS i

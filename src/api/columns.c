@@ -188,11 +188,12 @@ plan_columns(TupleDesc columns, const CallOptions *options, Schema *schema)
 	{
 		const Column *column = &plan->cells[i].column;
 
-		schema_add_column(schema, *column);
 		if (column->qualifier.len == 0 && i + 1 < plan->ncells &&
 			plan->cells[i + 1].column.family == column->family)
 			schema->families[column->family].has_empty_qualifier = true;
 	}
+	schema->columns = plan->cells;
+	schema->ncolumns = plan->ncells;
 	schema->has_ttl |= plan->ttl != 0;
 	schema->has_timestamps = plan->timestamp != 0;
 	return plan;

@@ -10,14 +10,7 @@
 #include "api/options.h"
 #include "export/schema.h"
 
-/* Attributes count from 0, which is the row key, so that also stands for "none". */
-typedef struct CellColumn
-{
-	int attribute;
-	Column column;
-	ValueEncoder *encoder; /* NULL for a jsonb object of cells */
-} CellColumn;
-
+/* Attribute 0 is the row key, so that also stands for "none". */
 typedef struct ColumnPlan
 {
 	ValueEncoder *key_encoder;
@@ -26,7 +19,7 @@ typedef struct ColumnPlan
 	int ttl;
 	int delete;
 	int ncells;
-	CellColumn *cells; /* in HBase's order, and numbered as the schema's columns are */
+	CellColumn *cells; /* these become the schema's columns */
 	int nobjects;
 	CellColumn *objects; /* the "family:*" columns */
 } ColumnPlan;

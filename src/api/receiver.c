@@ -80,32 +80,6 @@ add_row_delete(Receiver *receiver)
 						NULL);
 }
 
-static inline void
-add_cells(Receiver *receiver)
-{
-	RecordBuilder *builder = receiver->builder;
-	const CellColumn *cells = receiver->plan->cells;
-	const Datum *values = receiver->slot->tts_values;
-	const bool *nulls = receiver->slot->tts_isnull;
-	int ncells = receiver->plan->ncells;
-
-	for (int i = 0; i < ncells; i++)
-	{
-		int attribute = cells[i].attribute;
-		int start;
-
-		if (nulls[attribute])
-		{
-			record_null_column(builder, i);
-			continue;
-		}
-		receiver->attribute = attribute;
-		start = record_open_column(builder, i);
-		value_append(cells[i].encoder, values[attribute], &builder->bytes);
-		record_close_column(builder, i, start);
-	}
-}
-
 /* A string's bare text, or any other value's JSON. */
 static HFileBytes
 member_text(Receiver *receiver, JsonbValue *member)
@@ -188,7 +162,8 @@ build_record(Receiver *receiver)
 		add_row_delete(receiver);
 		return;
 	}
-	add_cells(receiver);
+	record_add_columns(builder, receiver->slot->tts_values, receiver->slot->tts_isnull,
+					   &receiver->attribute);
 	for (int i = 0; i < plan->nobjects; i++)
 		add_object(receiver, &plan->objects[i]);
 }

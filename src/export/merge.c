@@ -104,7 +104,7 @@ hold_record(Merge *merge, const RunReader *reader)
 	{
 		if (merge->held != NULL)
 			pfree(merge->held);
-		merge->held = MemoryContextAllocHuge(merge->context, len);
+		merge->held = MemoryContextAllocHuge(merge->context, len + RUN_PADDING);
 		merge->held_capacity = len;
 	}
 	memcpy(merge->held, record.data, buffered);

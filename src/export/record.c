@@ -4,10 +4,22 @@
  */
 #include "postgres.h"
 
+#include "mb/pg_wchar.h"
+#include "utils/uuid.h"
+
 #include "export/record.h"
 
 /* Far below the smallest buffer of a sorter. */
 #define MAX_ABSORBED_LEN 4096
+
+/* Room for a step up to the start of its first qualifier or value. */
+#define STEP_MAX_LEN 16
+
+/* The length of such a value takes one byte. */
+#define MAX_SHORT_VALUE 127
+
+/* Of a family and a qualifier from a column's name, which may have grown in UTF-8. */
+#define MAX_COLUMN_NAME_LEN (HFILE_MAX_FAMILY_LEN + NAMEDATALEN * MAX_CONVERSION_GROWTH)
 
 void
 record_builder_init(RecordBuilder *builder, const Schema *schema, const ExportOptions *options)
@@ -39,8 +51,8 @@ record_refuse_key(const RecordBuilder *builder, bool is_null)
 			 errhint("Use a hash of the value as the key, and store the value in a cell.")));
 }
 
-void
-record_refuse_cell(const RecordBuilder *builder, Column column, size_t value_len)
+static pg_noinline void
+refuse_cell(const RecordBuilder *builder, Column column, size_t value_len)
 {
 	int64 limit = builder->options->max_cell_size;
 	size_t len =
@@ -56,24 +68,55 @@ record_refuse_cell(const RecordBuilder *builder, Column column, size_t value_len
 		 errhint("Raise the option \"max_cell_size\" if the HBase cluster can serve such cells.")));
 }
 
-void
-record_widen_length(RecordBuilder *builder, int start)
+static inline void
+check_size(const RecordBuilder *builder, Column column, size_t value_len)
 {
-	StringInfo bytes = &builder->bytes;
-	int len = bytes->len - start;
-	uint8 varint[RUN_MAX_HEADER];
-	int extra = (int) (hfile_put_varint(varint, len) - varint) - 1;
+	size_t family_len = builder->schema->families[column.family].name.len;
 
-	enlargeStringInfo(bytes, extra);
-	memmove(bytes->data + start + extra, bytes->data + start, len);
-	memcpy(bytes->data + start - 1, varint, extra + 1);
-	bytes->len += extra;
+	if (unlikely((int64) (family_len + column.qualifier.len + value_len) > builder->cell_room))
+		refuse_cell(builder, column, value_len);
+}
+
+/* Whether a NULL writes a delete marker.  In a replaced row it rarely needs one: see replace.c. */
+static inline bool
+marks_nulls(const RecordBuilder *builder, int family)
+{
+	const Schema *schema = builder->schema;
+
+	return builder->options->nulls == NULLS_DELETE &&
+		   (!builder->options->replace_rows || schema->has_timestamps ||
+			schema->families[family].has_empty_qualifier);
+}
+
+/* Makes room for so many more bytes, and returns where they go. */
+static inline uint8 *
+reserve(StringInfo bytes, int most)
+{
+	if (unlikely(bytes->maxlen - bytes->len <= most))
+		enlargeStringInfo(bytes, most);
+	return (uint8 *) bytes->data + bytes->len;
+}
+
+static inline void
+fill_to(StringInfo bytes, const uint8 *end)
+{
+	bytes->len = (int) (end - (uint8 *) bytes->data);
+}
+
+/* Writes a step's first varint and returns what follows it, to be filled by the caller. */
+static inline uint8 *
+add_step(RecordBuilder *builder, uint32 step, int operand_len)
+{
+	uint8 *operands = hfile_put_varint(reserve(&builder->bytes, STEP_MAX_LEN), step);
+
+	fill_to(&builder->bytes, operands + operand_len);
+	return operands;
 }
 
 void
 record_mark_unordered(RecordBuilder *builder)
 {
-	record_step(builder, STEP_UNORDERED, 0);
+	add_step(builder, STEP_UNORDERED, 0);
 }
 
 void
@@ -86,15 +129,131 @@ record_add_time(RecordBuilder *builder, int64 timestamp, int64 ttl)
 							   (long long) builder->number),
 						errdetail("Added to the timestamp, it overflows 64 bits.")));
 	if (timestamp != builder->options->timestamp)
-		memcpy(record_step(builder, STEP_TIMESTAMP, sizeof(int64)), &timestamp, sizeof(int64));
+		memcpy(add_step(builder, STEP_TIMESTAMP, sizeof(int64)), &timestamp, sizeof(int64));
 	if (ttl != builder->options->ttl)
-		memcpy(record_step(builder, STEP_TTL, sizeof(int64)), &ttl, sizeof(int64));
+		memcpy(add_step(builder, STEP_TTL, sizeof(int64)), &ttl, sizeof(int64));
 }
 
-static inline uint8 *
+static pg_attribute_always_inline uint8 *
 put_bytes(uint8 *out, HFileBytes bytes)
 {
 	return hfile_put_bytes(hfile_put_varint(out, bytes.len), bytes);
+}
+
+/* Appends a value of any type and size, after its length. */
+static void
+append_value(RecordBuilder *builder, const CellColumn *source, Datum value)
+{
+	StringInfo bytes = &builder->bytes;
+	int start = ++bytes->len;
+	int len;
+	uint8 varint[RUN_MAX_HEADER];
+	int extra;
+
+	value_append(source->encoder, value, bytes);
+	len = bytes->len - start;
+	check_size(builder, source->column, len);
+	if (likely(len <= MAX_SHORT_VALUE))
+	{
+		bytes->data[start - 1] = (char) len;
+		return;
+	}
+	extra = (int) (hfile_put_varint(varint, len) - varint) - 1;
+	enlargeStringInfo(bytes, extra);
+	memmove(bytes->data + start + extra, bytes->data + start, len);
+	memcpy(bytes->data + start - 1, varint, extra + 1);
+	bytes->len += extra;
+}
+
+/* Only the bytes that are not zero, lowest first. */
+static inline uint8 *
+put_word(uint8 *out, uint64 word)
+{
+	int len = hfile_significant_bytes(word);
+
+	word = HFILE_LITTLE_ENDIAN(64, word);
+	*out++ = len;
+	memcpy(out, &word, sizeof(word));
+	return out + len;
+}
+
+static inline uint64
+get_word(HFileBytes stored)
+{
+	uint64 word;
+
+	memcpy(&word, stored.data, sizeof(word));
+	return HFILE_LITTLE_ENDIAN(64, word) & PG_UINT64_MAX >> (64 - 8 * stored.len);
+}
+
+/* Returns NULL, unless the value is short and needs no conversion now. */
+static inline uint8 *
+put_short_value(uint8 *out, ValueShape shape, Datum value)
+{
+	struct varlena *string = (struct varlena *) DatumGetPointer(value);
+
+	if (shape == VALUE_WORD)
+		return put_word(out, value);
+	if (shape == VALUE_STRING && !varlena_is_toasted(string) &&
+		VARSIZE_ANY_EXHDR(string) <= MAX_SHORT_VALUE)
+		return put_bytes(out, hfile_bytes(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string)));
+	if (shape == VALUE_UUID)
+		return put_bytes(out, hfile_bytes(DatumGetPointer(value), UUID_LEN));
+	return NULL;
+}
+
+/* Only a very low max_cell_size can be too little for a short value. */
+static pg_noinline void
+check_short_value(const RecordBuilder *builder, const CellColumn *source, Datum value)
+{
+	StringInfoData text;
+
+	initStringInfo(&text);
+	value_append(source->encoder, value, &text);
+	check_size(builder, source->column, text.len);
+}
+
+void
+record_add_columns(RecordBuilder *builder, const Datum *values, const bool *nulls, int *attribute)
+{
+	StringInfo bytes = &builder->bytes;
+	const CellColumn *source = builder->schema->columns;
+	const int ncolumns = builder->schema->ncolumns;
+	const int room = ncolumns * (STEP_MAX_LEN + MAX_SHORT_VALUE);
+	const bool near_limit = builder->cell_room < MAX_COLUMN_NAME_LEN + MAX_SHORT_VALUE;
+	uint8 *out = reserve(bytes, room);
+
+	for (int i = 0; i < ncolumns; i++, source++)
+	{
+		Datum value = values[source->attribute];
+		uint8 *end;
+
+		if (nulls[source->attribute])
+		{
+			if (marks_nulls(builder, source->column.family))
+			{
+				out = hfile_put_varint(out, STEP_COLUMNS + 2 * i + 1);
+				builder->null_markers++;
+			}
+			continue;
+		}
+		out = hfile_put_varint(out, STEP_COLUMNS + 2 * i);
+		end = put_short_value(out, source->encoder->shape, value);
+		if (end == NULL)
+		{
+			*attribute = source->attribute;
+			fill_to(bytes, out);
+			append_value(builder, source, value);
+			end = reserve(bytes, room);
+		}
+		else if (unlikely(near_limit))
+		{
+			*attribute = source->attribute;
+			check_short_value(builder, source, value);
+		}
+		out = end;
+	}
+	fill_to(bytes, out);
 }
 
 void
@@ -102,35 +261,30 @@ record_add_cell(RecordBuilder *builder, Column column, HFileKind kind, const HFi
 {
 	StringInfo bytes = &builder->bytes;
 	HFileBytes stored = kind == HFILE_PUT && value != NULL ? *value : hfile_text("");
-	int needed;
 	uint8 *out;
 
 	if (kind == HFILE_PUT && value == NULL)
 	{
-		if (!record_marks_nulls(builder, column.family))
+		if (!marks_nulls(builder, column.family))
 			return;
 		kind = HFILE_DELETE_COLUMN;
 		builder->null_markers++;
 	}
-	record_check_size(builder, column, stored.len);
+	check_size(builder, column, stored.len);
 
-	needed = STEP_MAX_LEN + (int) (column.qualifier.len + stored.len);
-	if (unlikely(bytes->maxlen - bytes->len <= needed))
-		enlargeStringInfo(bytes, needed);
-	out = (uint8 *) bytes->data + bytes->len;
+	out = reserve(bytes, STEP_MAX_LEN + (int) (column.qualifier.len + stored.len));
 	*out++ = STEP_CELL;
 	*out++ = column.family;
 	*out++ = kind;
-	out = put_bytes(put_bytes(out, column.qualifier), stored);
-	bytes->len = (int) (out - (uint8 *) bytes->data);
+	fill_to(bytes, put_bytes(put_bytes(out, column.qualifier), stored));
 }
 
 void
 record_null_family(RecordBuilder *builder, int family)
 {
-	if (!record_marks_nulls(builder, family))
+	if (!marks_nulls(builder, family))
 		return;
-	*record_step(builder, STEP_CLEAR, 1) = family;
+	*add_step(builder, STEP_CLEAR, 1) = family;
 	builder->null_markers++;
 }
 
@@ -158,6 +312,7 @@ record_absorb(RecordBuilder *builder, const RecordBuilder *other)
 		*payload = STEP_UNORDERED;
 	}
 	appendBinaryStringInfoNT(bytes, (const char *) theirs.next, (int) (theirs.end - theirs.next));
+	reserve(bytes, RUN_PADDING);
 	return true;
 }
 
@@ -185,64 +340,89 @@ take_bytes(const uint8 **next)
 	return bytes;
 }
 
-/* Decodes the cell at *next, and returns its family. */
-static inline int
-take_cell(const RecordReader *reader, const Column *columns, const uint8 **next, HFileCell *cell)
+static inline HFileBytes
+take_value(const uint8 **next, const ValueEncoder *encoder, PrintedValue *printed)
 {
-	uint64 step = run_take_varint(next);
-	HFileBytes empty = hfile_bytes(*next, 0);
-	int family;
+	HFileBytes stored = take_bytes(next);
+	Datum value;
 
-	cell->timestamp = reader->timestamp;
-	if (likely(step >= STEP_COLUMNS))
-	{
-		const Column *column = &columns[(step - STEP_COLUMNS) / 2];
-		bool is_put = (step - STEP_COLUMNS) % 2 == 0;
+	if (encoder->shape == VALUE_WORD)
+		value = (Datum) get_word(stored);
+	else if (encoder->shape == VALUE_UUID)
+		value = PointerGetDatum(stored.data);
+	else
+		return stored;
+	return hfile_bytes(printed->text, encoder->print(printed->text, value) - printed->text);
+}
 
-		family = column->family;
-		cell->qualifier = column->qualifier;
-		cell->kind = is_put ? HFILE_PUT : HFILE_DELETE_COLUMN;
-		cell->value = is_put ? take_bytes(next) : empty;
-	}
-	else if (step == STEP_CELL)
+/* Decodes a STEP_CELL or STEP_CLEAR, from after its family. */
+static inline void
+take_loose_cell(const RecordReader *reader, uint64 step, const uint8 **next, HFileCell *cell)
+{
+	if (step == STEP_CELL)
 	{
-		family = *(*next)++;
+		cell->timestamp = reader->timestamp;
 		cell->kind = *(*next)++;
 		cell->qualifier = take_bytes(next);
 		cell->value = take_bytes(next);
 	}
 	else
 	{
-		family = *(*next)++;
-		cell->kind = HFILE_DELETE_FAMILY;
-		cell->qualifier = cell->value = empty;
 		cell->timestamp = timestamp_before(reader->timestamp, reader->key);
+		cell->kind = HFILE_DELETE_FAMILY;
+		cell->qualifier = cell->value = hfile_bytes(*next, 0);
 	}
 	cell->ttl = cell->kind == HFILE_PUT ? reader->ttl : HFILE_NO_TTL;
-	return family;
+}
+
+static inline void
+take_column_cell(const RecordReader *reader, const CellColumn *source, bool is_put,
+				 const uint8 **next, HFileCell *cell, PrintedValue *printed)
+{
+	cell->qualifier = source->column.qualifier;
+	cell->timestamp = reader->timestamp;
+	if (likely(is_put))
+	{
+		cell->kind = HFILE_PUT;
+		cell->ttl = reader->ttl;
+		cell->value = take_value(next, source->encoder, printed);
+	}
+	else
+	{
+		cell->kind = HFILE_DELETE_COLUMN;
+		cell->ttl = HFILE_NO_TTL;
+		cell->value = hfile_bytes(*next, 0);
+	}
 }
 
 int
-record_read(RecordReader *reader, const Schema *schema, int *family, HFileCell *cells, int max)
+record_read(RecordReader *reader, const Schema *schema, int *family, HFileCell *cells,
+			PrintedValue *printed, int max)
 {
-	RecordReader local = *reader;
-	const Column *columns = schema->columns;
+	const uint8 *at = reader->next;
 	int first_family = 0;
 	int ncells = 0;
 
-	while (local.next < local.end && ncells < max)
+	for (; at < reader->end && ncells < max; ncells++)
 	{
-		const uint8 *next = local.next;
-		int this_family = take_cell(&local, columns, &next, &cells[ncells]);
+		const uint8 *next = at;
+		uint64 step = run_take_varint(&next);
+		const CellColumn *source =
+			likely(step >= STEP_COLUMNS) ? &schema->columns[(step - STEP_COLUMNS) / 2] : NULL;
+		int this_family = source != NULL ? source->column.family : *next++;
 
 		if (ncells == 0)
 			first_family = this_family;
 		else if (this_family != first_family)
 			break;
-		local.next = next;
-		ncells++;
+		if (source != NULL)
+			take_column_cell(reader, source, (step - STEP_COLUMNS) % 2 == 0, &next, &cells[ncells],
+							 &printed[ncells]);
+		else
+			take_loose_cell(reader, step, &next, &cells[ncells]);
+		at = next;
 	}
-	reader->next = local.next;
+	reader->next = at;
 	*family = first_family;
 	return ncells;
 }

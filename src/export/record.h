@@ -15,6 +15,10 @@
  *
  * Family and kind take a byte each.  Qualifiers and values follow their length.
  * Without STEP_UNORDERED each family's cells are together and in HBase's order.
+ *
+ * A column of numbers, times or UUIDs holds the datum, which is printed only when
+ * the record is read.  That is less to sort and to spill, and moves work from the
+ * scan, which only the backend can do, to a time when all threads are of use.
  */
 #ifndef EXPORT_RECORD_H
 #define EXPORT_RECORD_H
@@ -34,13 +38,9 @@ enum
 	STEP_COLUMNS
 };
 
-/* Room for a step up to the start of its first qualifier or value. */
-#define STEP_MAX_LEN 16
-
 /*
  * To build a record: record_begin(), append the key to bytes, record_end_key(),
- * then the steps.  A qualifier or value is appended to bytes between the call
- * that opens it and the one that closes it.
+ * then the steps.
  */
 typedef struct RecordBuilder
 {
@@ -58,9 +58,7 @@ extern void record_builder_init(RecordBuilder *builder, const Schema *schema,
 
 /* The parts of the functions below that rarely run. */
 extern void record_refuse_key(const RecordBuilder *builder, bool is_null);
-extern void record_refuse_cell(const RecordBuilder *builder, Column column, size_t value_len);
 extern void record_add_time(RecordBuilder *builder, int64 timestamp, int64 ttl);
-extern void record_widen_length(RecordBuilder *builder, int start);
 
 static inline HFileBytes
 record_key(const RecordBuilder *builder)
@@ -87,77 +85,6 @@ record_end_key(RecordBuilder *builder)
 	builder->cell_room = builder->options->max_cell_size - cell_overhead - builder->bytes.len;
 }
 
-/* Writes a step's first varint and returns what follows it, to be counted by the caller. */
-static inline uint8 *
-record_step(RecordBuilder *builder, uint32 step, int operand_len)
-{
-	StringInfo bytes = &builder->bytes;
-	uint8 *operands;
-
-	if (unlikely(bytes->maxlen - bytes->len <= STEP_MAX_LEN))
-		enlargeStringInfo(bytes, STEP_MAX_LEN);
-	operands = hfile_put_varint((uint8 *) bytes->data + bytes->len, step);
-	bytes->len = (int) (operands - (uint8 *) bytes->data) + operand_len;
-	return operands;
-}
-
-/* Fills in the length before the bytes from start on, for which one byte was left. */
-static inline size_t
-record_close_bytes(RecordBuilder *builder, int start)
-{
-	size_t len = builder->bytes.len - start;
-
-	if (likely(len < 0x80))
-		builder->bytes.data[start - 1] = (char) len;
-	else
-		record_widen_length(builder, start);
-	return len;
-}
-
-static inline void
-record_check_size(const RecordBuilder *builder, Column column, size_t value_len)
-{
-	size_t family_len = builder->schema->families[column.family].name.len;
-
-	if (unlikely((int64) (family_len + column.qualifier.len + value_len) > builder->cell_room))
-		record_refuse_cell(builder, column, value_len);
-}
-
-/* Opens the value of a put in a column of the schema, and returns where it starts. */
-static inline int
-record_open_column(RecordBuilder *builder, int column)
-{
-	record_step(builder, STEP_COLUMNS + 2 * column, 1);
-	return builder->bytes.len;
-}
-
-static inline void
-record_close_column(RecordBuilder *builder, int column, int start)
-{
-	record_check_size(builder, builder->schema->columns[column],
-					  record_close_bytes(builder, start));
-}
-
-/* Whether a NULL writes a delete marker.  In a replaced row it rarely needs one: see replace.c. */
-static inline bool
-record_marks_nulls(const RecordBuilder *builder, int family)
-{
-	const Schema *schema = builder->schema;
-
-	return builder->options->nulls == NULLS_DELETE &&
-		   (!builder->options->replace_rows || schema->has_timestamps ||
-			schema->families[family].has_empty_qualifier);
-}
-
-static inline void
-record_null_column(RecordBuilder *builder, int column)
-{
-	if (!record_marks_nulls(builder, builder->schema->columns[column].family))
-		return;
-	record_step(builder, STEP_COLUMNS + 2 * column + 1, 0);
-	builder->null_markers++;
-}
-
 /* These come before any cell, in this order. */
 extern void record_mark_unordered(RecordBuilder *builder);
 
@@ -167,6 +94,10 @@ record_set_time(RecordBuilder *builder, int64 timestamp, int64 ttl)
 	if (timestamp != builder->options->timestamp || ttl != HFILE_NO_TTL)
 		record_add_time(builder, timestamp, ttl);
 }
+
+/* The cells of all the schema's columns.  *attribute tells which one an error is about. */
+extern void record_add_columns(RecordBuilder *builder, const Datum *values, const bool *nulls,
+							   int *attribute);
 
 /* A cell outside the schema's columns.  A put of NULL is what the options make of it. */
 extern void record_add_cell(RecordBuilder *builder, Column column, HFileKind kind,
@@ -241,11 +172,17 @@ record_open(RecordReader *reader, SortRecord record, const ExportOptions *option
 	}
 }
 
+typedef struct PrintedValue
+{
+	char text[VALUE_PRINT_ROOM];
+} PrintedValue;
+
 /*
  * Decodes the next cells that share a family, at most max of them, and returns
- * how many: 0 at the end.  They point into the record.
+ * how many: 0 at the end.  They point into the record, or each to its place in
+ * printed.  The record must be followed by RUN_PADDING.
  */
 extern int record_read(RecordReader *reader, const Schema *schema, int *family, HFileCell *cells,
-					   int max);
+					   PrintedValue *printed, int max);
 
 #endif /* EXPORT_RECORD_H */

@@ -30,7 +30,8 @@ struct Gathered
 	size_t len;
 	GatheredCell order[MAX_GATHERED_CELLS];
 	HFileCell cells[MAX_GATHERED_CELLS];
-	uint8 bytes[MAX_GATHERED_BYTES]; /* of records that are no longer valid */
+	PrintedValue printed[MAX_GATHERED_CELLS];
+	uint8 bytes[MAX_GATHERED_BYTES + RUN_PADDING]; /* of records that are no longer valid */
 };
 
 static inline int
@@ -84,7 +85,7 @@ keep_record(Row *row)
 	Gathered *gathered = row->gathered;
 	HFileBytes rest = hfile_bytes(row->reader.next, row->reader.end - row->reader.next);
 
-	if (gathered->len + rest.len > sizeof(gathered->bytes))
+	if (gathered->len + rest.len > MAX_GATHERED_BYTES)
 		return false;
 	row->reader.next = gathered->bytes + gathered->len;
 	row->reader.end = hfile_put_bytes(gathered->bytes + gathered->len, rest);
@@ -113,6 +114,7 @@ gather_record(Row *row)
 		const HFileCell *cell = &gathered->cells[gathered->ncells];
 		int family;
 		int ncells = record_read(&row->reader, row->schema, &family, (HFileCell *) cell,
+								 &gathered->printed[gathered->ncells],
 								 MAX_GATHERED_CELLS - gathered->ncells);
 
 		for (; ncells > 0; ncells--, cell++)
@@ -156,7 +158,8 @@ add_unordered(Row *row, bool key_repeats)
 	while (row->reader.next < row->reader.end)
 	{
 		CHECK_FOR_INTERRUPTS();
-		ncells = record_read(&row->reader, row->schema, &family, row->cells, MAX_SPAN_CELLS);
+		ncells = record_read(&row->reader, row->schema, &family, row->cells, row->printed,
+							 MAX_SPAN_CELLS);
 		for (int i = 0; i < ncells; i++)
 			cell_sort_add(row->sort, family, &row->cells[i]);
 	}
@@ -206,7 +209,8 @@ read_span(Row *row, int *family)
 	if (likely(row->source == CELLS_IN_RECORD))
 		return row->reader.next == row->reader.end
 				   ? 0
-				   : record_read(&row->reader, row->schema, family, row->cells, MAX_SPAN_CELLS);
+				   : record_read(&row->reader, row->schema, family, row->cells, row->printed,
+								 MAX_SPAN_CELLS);
 	if (row->source == CELLS_GATHERED)
 		return read_gathered(row->gathered, family, row->cells);
 	*family = cell_sort_next(row->sort, row->cells);

@@ -47,6 +47,7 @@ typedef struct Row
 	Gathered *gathered;
 	CellSort *sort;
 	HFileCell cells[MAX_SPAN_CELLS];
+	PrintedValue printed[MAX_SPAN_CELLS];
 } Row;
 
 /* A row that needs more than this memory spills. */

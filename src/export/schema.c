@@ -9,8 +9,6 @@
 #include "export/schema.h"
 #include "store/name.h"
 
-#define COLUMNS_PER_STEP 64
-
 Schema *
 schema_create(const ExportOptions *options)
 {
@@ -20,7 +18,6 @@ schema_create(const ExportOptions *options)
 	schema->context = CurrentMemoryContext;
 	schema->settings = options->settings;
 	schema->has_ttl = options->ttl != HFILE_NO_TTL;
-	schema->columns = palloc(0);
 	foreach(item, options->families)
 	{
 		const FamilyOptions *named = lfirst(item);
@@ -108,16 +105,6 @@ schema_sort_families(const Schema *schema, int *order)
 	for (int i = 0; i < schema->nfamilies; i++)
 		order[i] = i;
 	qsort_arg(order, schema->nfamilies, sizeof(int), compare_families, (void *) schema->families);
-}
-
-int
-schema_add_column(Schema *schema, Column column)
-{
-	if (schema->ncolumns % COLUMNS_PER_STEP == 0)
-		schema->columns =
-			repalloc(schema->columns, (schema->ncolumns + COLUMNS_PER_STEP) * sizeof(Column));
-	schema->columns[schema->ncolumns] = column;
-	return schema->ncolumns++;
 }
 
 char *

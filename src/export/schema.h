@@ -7,6 +7,7 @@
 
 #include "export/options.h"
 #include "format/wire.h"
+#include "values/value.h"
 
 /* Each open file takes memory and a descriptor, and a number must fit a byte. */
 #define MAX_FAMILIES 256
@@ -29,6 +30,14 @@ typedef struct Column
 	HFileBytes qualifier;
 } Column;
 
+/* A column of the query.  Attributes count from 0, which is the row key. */
+typedef struct CellColumn
+{
+	int attribute;
+	Column column;
+	ValueEncoder *encoder; /* NULL for a jsonb object of cells */
+} CellColumn;
+
 typedef struct Schema
 {
 	MemoryContext context;
@@ -43,7 +52,7 @@ typedef struct Schema
 	Family families[MAX_FAMILIES];
 	uint16 slots[FAMILY_SLOTS]; /* a hash table of family numbers plus one */
 	int ncolumns;
-	Column *columns;
+	const CellColumn *columns; /* each family's together, in HBase's order */
 } Schema;
 
 /* It starts with the families that the options name. */
@@ -60,9 +69,6 @@ extern int schema_family(Schema *schema, HFileBytes name);
 
 /* Fills order with the numbers of all families, by name. */
 extern void schema_sort_families(const Schema *schema, int *order);
-
-/* Adds a column, keeping the pointer to its qualifier, and returns its number. */
-extern int schema_add_column(Schema *schema, Column column);
 
 /* "row/family:qualifier", escaped and shortened for a message. */
 extern char *schema_describe_cell(const Schema *schema, HFileBytes key, Column column);

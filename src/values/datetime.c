@@ -17,7 +17,6 @@
 /* From Java's epoch to PostgreSQL's. */
 #define EPOCH_DAYS (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE)
 
-#define MAX_TEXT_LEN ((int) sizeof("5874897-12-31 23:59:59.999999+00 BC"))
 #define MAX_INTERVAL_LEN                                                                           \
 	((int) sizeof("-178956970 years -11 mons -2147483648 days -2562047788:00:54.775808"))
 
@@ -95,20 +94,16 @@ refuse_out_of_range(const char *type)
 					errhint("Use the type and format that the value was written with.")));
 }
 
-void
-text_date(ValueEncoder *encoder, Datum value, StringInfo out)
+char *
+print_date(char *to, Datum value)
 {
 	DateADT date = DatumGetDateADT(value);
 	bool before_christ;
-	char *to;
 
 	if (unlikely(DATE_NOT_FINITE(date)))
-	{
-		appendStringInfoString(out, DATE_IS_NOBEGIN(date) ? EARLY : LATE);
-		return;
-	}
-	to = put_date(append_begin(out, MAX_TEXT_LEN), date, &before_christ);
-	append_end(out, before_christ ? put_suffix(to, " BC") : to);
+		return stpcpy(to, DATE_IS_NOBEGIN(date) ? EARLY : LATE);
+	to = put_date(to, date, &before_christ);
+	return before_christ ? put_suffix(to, " BC") : to;
 }
 
 void
@@ -137,43 +132,39 @@ read_date(HFileBytes bytes)
 	return DateADTGetDatum((DateADT) date);
 }
 
-void
-text_time(ValueEncoder *encoder, Datum value, StringInfo out)
+char *
+print_time(char *to, Datum value)
 {
-	append_end(out, put_time(append_begin(out, MAX_TEXT_LEN), DatumGetTimeADT(value)));
+	return put_time(to, DatumGetTimeADT(value));
 }
 
-static pg_attribute_always_inline void
-append_timestamp(StringInfo out, Timestamp timestamp, bool with_zone)
+static pg_attribute_always_inline char *
+put_timestamp(char *to, Timestamp timestamp, bool with_zone)
 {
 	int64 date;
 	bool before_christ;
-	char *to;
 
 	if (unlikely(TIMESTAMP_NOT_FINITE(timestamp)))
-	{
-		appendStringInfoString(out, TIMESTAMP_IS_NOBEGIN(timestamp) ? EARLY : LATE);
-		return;
-	}
+		return stpcpy(to, TIMESTAMP_IS_NOBEGIN(timestamp) ? EARLY : LATE);
 	date = floor_divide(timestamp, USECS_PER_DAY);
-	to = put_date(append_begin(out, MAX_TEXT_LEN), (DateADT) date, &before_christ);
+	to = put_date(to, (DateADT) date, &before_christ);
 	*to++ = ' ';
 	to = put_time(to, timestamp - date * USECS_PER_DAY);
 	if (with_zone)
 		to = put_suffix(to, "+00");
-	append_end(out, before_christ ? put_suffix(to, " BC") : to);
+	return before_christ ? put_suffix(to, " BC") : to;
 }
 
-void
-text_timestamp(ValueEncoder *encoder, Datum value, StringInfo out)
+char *
+print_timestamp(char *to, Datum value)
 {
-	append_timestamp(out, DatumGetTimestamp(value), false);
+	return put_timestamp(to, DatumGetTimestamp(value), false);
 }
 
-void
-text_timestamptz(ValueEncoder *encoder, Datum value, StringInfo out)
+char *
+print_timestamptz(char *to, Datum value)
 {
-	append_timestamp(out, DatumGetTimestampTz(value), true);
+	return put_timestamp(to, DatumGetTimestampTz(value), true);
 }
 
 /* A timestamp without time zone counts as UTC, so both types share their binary form. */

@@ -91,7 +91,7 @@ ValueEncoder *
 enum_encoder_create(ValueEncoder *labels)
 {
 	static bool watching = false;
-	EnumEncoder *encoder = palloc(sizeof(EnumEncoder));
+	EnumEncoder *encoder = palloc0(sizeof(EnumEncoder));
 
 	if (!watching)
 	{

@@ -40,7 +40,7 @@ append_output(ValueEncoder *base, Datum value, StringInfo out)
 ValueEncoder *
 output_encoder_create(Oid type)
 {
-	OutputEncoder *encoder = palloc(sizeof(OutputEncoder));
+	OutputEncoder *encoder = palloc0(sizeof(OutputEncoder));
 	Oid function;
 	bool is_varlena;
 
@@ -60,7 +60,7 @@ append_cast(ValueEncoder *base, Datum value, StringInfo out)
 ValueEncoder *
 cast_encoder_create(Oid type)
 {
-	CastEncoder *encoder = palloc(sizeof(CastEncoder));
+	CastEncoder *encoder = palloc0(sizeof(CastEncoder));
 
 	encoder->base.append = append_cast;
 	encoder->cast = value_cast_create(type, TEXTOID, -1, COERCION_EXPLICIT);

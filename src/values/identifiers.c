@@ -11,7 +11,6 @@
 #include "values/digits.h"
 #include "values/types.h"
 
-#define UUID_TEXT_LEN 36
 #define INET_TEXT_LEN ((int) sizeof("ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255/128"))
 
 static const char hex_pairs[] = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f"
@@ -31,11 +30,10 @@ put_4_hex_digits(char *to, const unsigned char *bytes)
 	return to + 4;
 }
 
-void
-text_uuid(ValueEncoder *encoder, Datum value, StringInfo out)
+char *
+print_uuid(char *to, Datum value)
 {
 	const unsigned char *bytes = DatumGetUUIDP(value)->data;
-	char *to = append_begin(out, UUID_TEXT_LEN);
 
 	to = put_4_hex_digits(put_4_hex_digits(to, bytes), bytes + 2);
 	for (int i = 4; i <= 10; i += 2)
@@ -43,7 +41,7 @@ text_uuid(ValueEncoder *encoder, Datum value, StringInfo out)
 		*to++ = '-';
 		to = put_4_hex_digits(to, bytes + i);
 	}
-	append_end(out, put_4_hex_digits(put_4_hex_digits(to, bytes + 12), bytes + 14));
+	return put_4_hex_digits(put_4_hex_digits(to, bytes + 12), bytes + 14);
 }
 
 /* Unlike the output function, the cast to text always shows the mask. */

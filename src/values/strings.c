@@ -103,6 +103,6 @@ utf8_encoder_create(ValueEncoder *characters)
 		return characters;
 
 	encoder = palloc(sizeof(Utf8Encoder));
-	*encoder = (Utf8Encoder){{append_as_utf8}, characters};
+	*encoder = (Utf8Encoder){{.append = append_as_utf8}, characters};
 	return &encoder->base;
 }

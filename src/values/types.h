@@ -2,7 +2,7 @@
  * types.h
  *	  The conversions that the table of types in value.c is made of.
  *
- * Private to this folder.  Every text_* function gives what the type's cast to
+ * Private to this folder.  Every text_* and print_* function gives what the type's cast to
  * text gives under default settings, without the function manager's cost.
  */
 #ifndef VALUES_TYPES_H
@@ -22,7 +22,8 @@ typedef Datum ValueRead(HFileBytes bytes);
 typedef struct ValueType
 {
 	Oid oid;
-	ValueAppend *text;	 /* NULL if the text format is the binary */
+	ValuePrint *print;	 /* gives the text, for a type of fixed size */
+	ValueAppend *text;	 /* for any other; neither if the text format is the binary */
 	ValueAppend *binary; /* NULL if the binary format is the text */
 	ValueRead *read;
 	bool characters; /* does text append in the database's encoding? */
@@ -35,29 +36,34 @@ static inline bool
 value_type_is_binary(const ValueType *type, ValueFormat format)
 {
 	return type != NULL && type->binary != NULL &&
-		   (format == VALUE_FORMAT_BINARY || type->text == NULL);
+		   (format == VALUE_FORMAT_BINARY || (type->print == NULL && type->text == NULL));
 }
 
 /* number.c */
-extern ValueAppend text_bool, text_int2, text_int4, text_int8, text_oid, text_float4, text_float8,
-	text_money;
-extern ValueAppend binary_bool, binary_int2, binary_int4, binary_int8, binary_float4, binary_float8;
-extern ValueRead read_bool, read_int2, read_int4, read_int8, read_float4, read_float8;
+extern ValuePrint print_bool, print_int2, print_int4, print_int8, print_oid, print_money;
+extern ValueAppend binary_bool, binary_int2, binary_int4, binary_int8;
+extern ValueRead read_bool, read_int2, read_int4, read_int8;
 
 /* Reads exactly width big-endian bytes; the type is for the error message. */
 extern uint64 read_big_endian(HFileBytes bytes, size_t width, Oid type);
+
+/* float.c */
+extern ValuePrint print_float4, print_float8;
+extern ValueAppend binary_float4, binary_float8;
+extern ValueRead read_float4, read_float8;
 
 /* numeric.c */
 extern ValueAppend text_numeric, binary_numeric;
 extern ValueRead read_numeric;
 
 /* datetime.c */
-extern ValueAppend text_date, text_time, text_timestamp, text_timestamptz, text_interval;
-extern ValueAppend binary_date, binary_timestamp;
+extern ValuePrint print_date, print_time, print_timestamp, print_timestamptz;
+extern ValueAppend text_interval, binary_date, binary_timestamp;
 extern ValueRead read_date, read_timestamp;
 
 /* identifiers.c */
-extern ValueAppend text_uuid, text_inet;
+extern ValuePrint print_uuid;
+extern ValueAppend text_inet;
 
 /* strings.c */
 extern ValueAppend text_varlena, text_bpchar, text_cstring;
@@ -73,12 +79,6 @@ extern ValueEncoder *enum_encoder_create(ValueEncoder *labels);
 extern ValueEncoder *output_encoder_create(Oid type);
 extern ValueEncoder *cast_encoder_create(Oid type);
 
-static inline bool
-varlena_is_toasted(struct varlena *stored)
-{
-	return VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored);
-}
-
 /* PG_DETOAST_DATUM_PACKED, without the call for a value that is stored inline. */
 static inline struct varlena *
 varlena_in_memory(Datum value)
@@ -88,10 +88,11 @@ varlena_in_memory(Datum value)
 	return unlikely(varlena_is_toasted(stored)) ? pg_detoast_datum_packed(stored) : stored;
 }
 
-/* Makes room for at most this many bytes, and returns where they go. */
+/* Makes room for at most this many bytes and a word of slack, and returns where they go. */
 static inline char *
 append_begin(StringInfo out, int most)
 {
+	most += sizeof(uint64);
 	if (unlikely(most >= out->maxlen - out->len))
 		enlargeStringInfo(out, most);
 	return out->data + out->len;

@@ -14,30 +14,30 @@
 #include "values/types.h"
 
 static const ValueType types[] = {
-	{BOOLOID, text_bool, binary_bool, read_bool, false},
-	{INT2OID, text_int2, binary_int2, read_int2, false},
-	{INT4OID, text_int4, binary_int4, read_int4, false},
-	{INT8OID, text_int8, binary_int8, read_int8, false},
-	{FLOAT4OID, text_float4, binary_float4, read_float4, false},
-	{FLOAT8OID, text_float8, binary_float8, read_float8, false},
-	{NUMERICOID, text_numeric, binary_numeric, read_numeric, false},
-	{DATEOID, text_date, binary_date, read_date, false},
-	{TIMESTAMPOID, text_timestamp, binary_timestamp, read_timestamp, false},
-	{TIMESTAMPTZOID, text_timestamptz, binary_timestamp, read_timestamp, false},
-	{BYTEAOID, NULL, text_varlena, read_bytea, false},
-	{OIDOID, text_oid, NULL, NULL, false},
-	{MONEYOID, text_money, NULL, NULL, false},
-	{TIMEOID, text_time, NULL, NULL, false},
-	{INTERVALOID, text_interval, NULL, NULL, false},
-	{UUIDOID, text_uuid, NULL, NULL, false},
-	{INETOID, text_inet, NULL, NULL, false},
-	{CIDROID, text_inet, NULL, NULL, false},
-	{TEXTOID, text_varlena, NULL, NULL, true},
-	{VARCHAROID, text_varlena, NULL, NULL, true},
-	{JSONOID, text_varlena, NULL, NULL, true},
-	{BPCHAROID, text_bpchar, NULL, NULL, true},
-	{NAMEOID, text_cstring, NULL, NULL, true},
-	{UNKNOWNOID, text_cstring, NULL, NULL, true},
+	{BOOLOID, print_bool, NULL, binary_bool, read_bool, false},
+	{INT2OID, print_int2, NULL, binary_int2, read_int2, false},
+	{INT4OID, print_int4, NULL, binary_int4, read_int4, false},
+	{INT8OID, print_int8, NULL, binary_int8, read_int8, false},
+	{FLOAT4OID, print_float4, NULL, binary_float4, read_float4, false},
+	{FLOAT8OID, print_float8, NULL, binary_float8, read_float8, false},
+	{NUMERICOID, NULL, text_numeric, binary_numeric, read_numeric, false},
+	{DATEOID, print_date, NULL, binary_date, read_date, false},
+	{TIMESTAMPOID, print_timestamp, NULL, binary_timestamp, read_timestamp, false},
+	{TIMESTAMPTZOID, print_timestamptz, NULL, binary_timestamp, read_timestamp, false},
+	{BYTEAOID, NULL, NULL, text_varlena, read_bytea, false},
+	{OIDOID, print_oid, NULL, NULL, NULL, false},
+	{MONEYOID, print_money, NULL, NULL, NULL, false},
+	{TIMEOID, print_time, NULL, NULL, NULL, false},
+	{INTERVALOID, NULL, text_interval, NULL, NULL, false},
+	{UUIDOID, print_uuid, NULL, NULL, NULL, false},
+	{INETOID, NULL, text_inet, NULL, NULL, false},
+	{CIDROID, NULL, text_inet, NULL, NULL, false},
+	{TEXTOID, NULL, text_varlena, NULL, NULL, true},
+	{VARCHAROID, NULL, text_varlena, NULL, NULL, true},
+	{JSONOID, NULL, text_varlena, NULL, NULL, true},
+	{BPCHAROID, NULL, text_bpchar, NULL, NULL, true},
+	{NAMEOID, NULL, text_cstring, NULL, NULL, true},
+	{UNKNOWNOID, NULL, text_cstring, NULL, NULL, true},
 };
 
 const char *
@@ -63,9 +63,29 @@ value_type_find(Oid type)
 static ValueEncoder *
 plain_encoder_create(ValueAppend *append)
 {
-	ValueEncoder *encoder = palloc(sizeof(ValueEncoder));
+	ValueEncoder *encoder = palloc0(sizeof(ValueEncoder));
 
 	encoder->append = append;
+	encoder->shape = append == text_varlena ? VALUE_STRING : VALUE_OPAQUE;
+	return encoder;
+}
+
+static void
+append_printed(ValueEncoder *encoder, Datum value, StringInfo out)
+{
+	append_end(out, encoder->print(append_begin(out, VALUE_PRINT_ROOM), value));
+}
+
+static ValueEncoder *
+printing_encoder_create(const ValueType *type)
+{
+	ValueEncoder *encoder = plain_encoder_create(append_printed);
+
+	encoder->print = type->print;
+	if (get_typbyval(type->oid))
+		encoder->shape = VALUE_WORD;
+	else if (type->oid == UUIDOID)
+		encoder->shape = VALUE_UUID;
 	return encoder;
 }
 
@@ -99,6 +119,8 @@ value_encoder_create(Oid type, ValueFormat format)
 		return plain_encoder_create(known->binary);
 	if (known == NULL || value_cast_is_custom(base, TEXTOID))
 		return generic_encoder_create(base);
+	if (known->print != NULL)
+		return printing_encoder_create(known);
 
 	encoder = plain_encoder_create(known->text);
 	return known->characters ? utf8_encoder_create(encoder) : encoder;

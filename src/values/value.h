@@ -8,6 +8,7 @@
 #ifndef VALUES_VALUE_H
 #define VALUES_VALUE_H
 
+#include "compat.h"
 #include "lib/stringinfo.h"
 
 typedef enum ValueFormat
@@ -19,11 +20,28 @@ typedef enum ValueFormat
 /* The name as options spell it; NULL past the last format. */
 extern const char *value_format_name(int format);
 
+/* Writes a value's text, and returns its end.  It cannot fail, and reads nothing but the value. */
+typedef char *ValuePrint(char *to, Datum value);
+
+/* What a ValuePrint may overwrite. */
+#define VALUE_PRINT_ROOM 48
+
+/* How a caller with many values can do without append. */
+typedef enum ValueShape
+{
+	VALUE_OPAQUE = 0,
+	VALUE_STRING, /* the bytes are the varlena's own */
+	VALUE_WORD,	  /* the datum itself can be kept, and printed later */
+	VALUE_UUID	  /* so can the 16 bytes that it points to */
+} ValueShape;
+
 typedef struct ValueEncoder ValueEncoder;
 
 struct ValueEncoder
 {
 	void (*append)(ValueEncoder *encoder, Datum value, StringInfo out);
+	ValueShape shape;
+	ValuePrint *print; /* for the last two shapes */
 };
 
 /* Allocated in the current memory context.  A domain follows its base type. */
@@ -37,6 +55,12 @@ static inline void
 value_append(ValueEncoder *encoder, Datum value, StringInfo out)
 {
 	encoder->append(encoder, value, out);
+}
+
+static inline bool
+varlena_is_toasted(struct varlena *stored)
+{
+	return VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored);
 }
 
 #endif /* VALUES_VALUE_H */
