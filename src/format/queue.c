@@ -21,7 +21,7 @@
  * A codec learns from one data block in so many, and never from a small file.  By
  * then no queued block uses the model before last.
  */
-#define TRAINING_INTERVAL 48
+#define TRAINING_INTERVAL 128
 #define FIRST_TRAINED_BLOCK 8
 _Static_assert(TRAINING_INTERVAL > MAX_JOBS, "a model could be replaced while in use");
 
