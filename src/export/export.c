@@ -267,10 +267,12 @@ export_add(Export *export)
 static void
 drain_sorter(Export *export)
 {
-	Merge *merge = sorter_read(export->sorter);
+	Merge *merge;
 	SortRecord record;
 	bool key_repeats;
 
+	sorter_make_room(export->sorter, OUTPUT_MEMORY(export->schema->nfamilies));
+	merge = sorter_read(export->sorter);
 	for (uint64 i = 0; merge_next(merge, &record, &key_repeats); i++)
 	{
 		CHECK_FOR_INTERRUPTS();

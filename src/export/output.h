@@ -9,6 +9,9 @@
 #include "export/pool.h"
 #include "store/stage.h"
 
+/* About what the queue of blocks and so many open files take. */
+#define OUTPUT_MEMORY(nfiles) (((size_t) 6 * 1024 + (size_t) 400 * (nfiles)) * 1024)
+
 typedef struct Output Output;
 typedef struct OutputFile OutputFile;
 

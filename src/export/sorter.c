@@ -5,8 +5,8 @@
  * Three buffers of one size take turns.  The backend fills the first while a
  * helper sorts the second into the third.  A finished run keeps its buffer while
  * memory lasts, and after that the backend writes it to a temporary file.  The
- * last two runs always stay, and the third buffer's share of memory then serves
- * to read the file.
+ * last two runs stay unless the caller needs their memory, and the third buffer's
+ * share serves to read the file.
  */
 #include "postgres.h"
 
@@ -43,6 +43,7 @@ struct Sorter
 {
 	Pool *pool;
 	MemoryContext context;
+	size_t memory;
 	size_t buffer_size;
 	int max_kept; /* runs that may stay in memory beside the working buffers */
 	uint8 *spare[WORKING_BUFFERS];
@@ -68,6 +69,7 @@ sorter_create(Pool *pool, size_t memory)
 
 	sorter->pool = pool;
 	sorter->context = CurrentMemoryContext;
+	sorter->memory = memory;
 	sorter->buffer_size = Min(memory / WORKING_BUFFERS, MAX_BUFFER_SIZE);
 	sorter->max_kept = (int) (memory / sorter->buffer_size) - WORKING_BUFFERS;
 	sorter->max_runs = 16;
@@ -95,6 +97,13 @@ release_buffer(Sorter *sorter, uint8 *buffer)
 }
 
 static void
+free_spares(Sorter *sorter)
+{
+	while (sorter->nspare > 0)
+		pfree(take_buffer(sorter));
+}
+
+static void
 append_run(Sorter *sorter, Run run)
 {
 	if (sorter->nruns == sorter->max_runs)
@@ -107,6 +116,15 @@ append_run(Sorter *sorter, Run run)
 	sorter->runs[sorter->nruns++] = run;
 }
 
+static void
+move_to_file(Sorter *sorter, Run *run)
+{
+	run->offset = sorter->spill.size;
+	spill_write(&sorter->spill, run->data, run->len);
+	release_buffer(sorter, run->data);
+	run->data = NULL;
+}
+
 /* Keeps a run while the input goes on: in its buffer if memory allows, or else in the file. */
 static void
 store_run(Sorter *sorter, Run run)
@@ -114,12 +132,7 @@ store_run(Sorter *sorter, Run run)
 	if (run.data == NULL)
 		return;
 	if (sorter->nspilled > 0 || sorter->nruns >= sorter->max_kept)
-	{
-		run.offset = sorter->spill.size;
-		spill_write(&sorter->spill, run.data, run.len);
-		release_buffer(sorter, run.data);
-		run.data = NULL;
-	}
+		move_to_file(sorter, &run);
 	append_run(sorter, run);
 }
 
@@ -238,6 +251,35 @@ finish_input(Sorter *sorter)
 	}
 }
 
+static size_t
+memory_to_read(const Sorter *sorter)
+{
+	return (sorter->nruns - sorter->nspilled) * sorter->buffer_size +
+		   Min(sorter->nspilled * MAX_READ_SIZE, sorter->buffer_size);
+}
+
+void
+sorter_make_room(Sorter *sorter, size_t wanted)
+{
+	finish_input(sorter);
+	if (sorter->nspilled == 0)
+	{
+		/* For so little, a sort that fits in memory does not start a file. */
+		if (sorter->nruns <= 1 || wanted <= MAX_BUFFER_SIZE)
+			return;
+		sorter->first_spilled = 0;
+	}
+	while (sorter->nspilled < sorter->nruns && memory_to_read(sorter) + wanted > sorter->memory)
+	{
+		int neighbor = sorter->first_spilled + sorter->nspilled++;
+
+		if (neighbor == sorter->nruns)
+			neighbor = --sorter->first_spilled;
+		move_to_file(sorter, &sorter->runs[neighbor]);
+	}
+	free_spares(sorter);
+}
+
 /* Merges runs of the sorter's file into one run of another. */
 static Run
 merge_to_file(Sorter *sorter, const Run *runs, int nruns, Spill *out)
@@ -299,8 +341,7 @@ sorter_read(Sorter *sorter)
 	{
 		int fan_in = (int) Max(sorter->buffer_size / MIN_READ_SIZE, 2);
 
-		while (sorter->nspare > 0)
-			pfree(take_buffer(sorter));
+		free_spares(sorter);
 		while (sorter->nspilled > fan_in)
 			reduce_spilled_runs(sorter, fan_in);
 		read_size = Min(sorter->buffer_size / sorter->nspilled, MAX_READ_SIZE);

@@ -16,6 +16,9 @@ extern Sorter *sorter_create(Pool *pool, size_t memory);
 /* Copies the record. */
 extern void sorter_add(Sorter *sorter, SortRecord record);
 
+/* Ends the input, and gives up as much of this memory as it can.  Only before sorter_read(). */
+extern void sorter_make_room(Sorter *sorter, size_t wanted);
+
 /* Ends the input, and returns the records in order.  Another call starts from the first again. */
 extern Merge *sorter_read(Sorter *sorter);
 

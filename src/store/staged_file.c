@@ -11,12 +11,15 @@
 #include "store/settings.h"
 #include "store/workspace.h"
 
-#define BUFFER_SIZE ((size_t) 256 * 1024)
 #define WRITEBACK_SIZE ((int64) 1024 * 1024)
 #define EARLY_SYNC_SIZE ((int64) 16 * 1024 * 1024)
 
 /* So many files keep their descriptor.  Any more are opened again for each buffer. */
 #define MAX_HELD_FILES 16
+
+/* The smaller is for those other files, of which there can be hundreds. */
+#define BUFFER_SIZE ((size_t) 256 * 1024)
+#define SMALL_BUFFER_SIZE ((size_t) 64 * 1024)
 
 struct StagedFile
 {
@@ -28,6 +31,7 @@ struct StagedFile
 	int64 written;
 	int64 flushed; /* writeback has been started up to here */
 	EarlySync sync;
+	size_t capacity;
 	size_t buffered;
 	uint8 buffer[FLEXIBLE_ARRAY_MEMBER];
 };
@@ -96,6 +100,8 @@ stage_create_file(Stage *stage, FileSummary *summary, const FileSummary *previou
 {
 	Workspace *workspace = stage->workspace;
 	StagedFile *file;
+	bool is_held = held_files < MAX_HELD_FILES;
+	size_t capacity = is_held ? BUFFER_SIZE : SMALL_BUFFER_SIZE;
 	char id[ID_SIZE];
 	MemoryContext caller;
 	int folder;
@@ -108,8 +114,8 @@ stage_create_file(Stage *stage, FileSummary *summary, const FileSummary *previou
 	summary->path = name_join(summary->family, id);
 
 	caller = MemoryContextSwitchTo(workspace->context);
-	file = palloc(offsetof(StagedFile, buffer) + BUFFER_SIZE);
-	*file = (StagedFile){.stage = stage, .fd = -1, .crc = 0xFFFFFFFF};
+	file = palloc(offsetof(StagedFile, buffer) + capacity);
+	*file = (StagedFile){.stage = stage, .fd = -1, .crc = 0xFFFFFFFF, .capacity = capacity};
 	file->path = name_join(stage->step.folder, summary->path);
 	MemoryContextSwitchTo(caller);
 	dlist_push_tail(&stage->open_files, &file->node);
@@ -122,7 +128,7 @@ stage_create_file(Stage *stage, FileSummary *summary, const FileSummary *previou
 	if (fd < 0)
 		report_failure(file, "create file");
 	fs_close(folder);
-	if (held_files < MAX_HELD_FILES)
+	if (is_held)
 	{
 		file->fd = fs_keep(fd);
 		held_files++;
@@ -167,12 +173,12 @@ staged_file_write(void *arg, HFileBytes bytes)
 
 	while (bytes.len > 0)
 	{
-		size_t len = Min(bytes.len, BUFFER_SIZE - file->buffered);
+		size_t len = Min(bytes.len, file->capacity - file->buffered);
 
 		memcpy(file->buffer + file->buffered, bytes.data, len);
 		file->buffered += len;
 		bytes = hfile_bytes(bytes.data + len, bytes.len - len);
-		if (file->buffered == BUFFER_SIZE)
+		if (file->buffered == file->capacity)
 			flush_buffer(file, false);
 	}
 }

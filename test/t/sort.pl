@@ -67,6 +67,21 @@ is(spills("SET hfile_export.work_mem = '96MB'; " . $node->export_sql('mixed', $m
 is(spills("SET hfile_export.work_mem = '256MB'; " . $node->export_sql('kept', $many)), 0, 'one within it does not');
 is($node->sql("SELECT count(*) FROM hfile_scan('$_')"), 250_000, "$_: every row is there") for qw(mixed kept);
 
+# The writers of many families take their memory from the sort, which moves runs from either end to its file.
+my $wide = q{SELECT int4send(hashint4(i)) || int4send(i) AS k, 'f' || i % 200, 'q', rpad(i::text, 400) AS v
+	FROM generate_series(1, %d) AS i};
+for my $case ([ 'fits', 100_000 ], [ 'overflows', 250_000 ])
+{
+	my ($name, $rows) = @$case;
+	my $tuples = $wide =~ s/%d/$rows/r;
+	my $digest = q{SELECT md5(string_agg(md5(k) || md5(v), '' %s)) FROM %s};
+
+	is(spills("SET hfile_export.work_mem = '96MB'; " . $node->aggregate_sql($name, $tuples)), 1,
+		"a sort that $name makes room for 200 families");
+	is( $node->sql(sprintf $digest, '', "hfile_scan('$name') AS c (k, f, q, t, kind, v)"),
+		$node->sql(sprintf $digest, 'ORDER BY k', "($tuples) AS t"), 'and loses nothing');
+}
+
 my $ordered = q{SELECT int4send(i), i AS "f:q" FROM generate_series(1, 100000) AS i};
 my $least = "SET hfile_export.work_mem = '256kB'; ";
 cmp_ok(spills($least . $node->export_sql('passes', $ordered)), '>', 2, 'the least memory takes several passes');
