@@ -12,7 +12,7 @@
 #define MAX_QUEUED_BYTES ((size_t) 4 << 20)
 
 /* Smaller blocks cost less to decompress than to hand over. */
-#define MIN_TASK_BYTES 4096
+#define MIN_TASK_BYTES 1024
 
 static void
 unpack_slot(HFileTask *task, int worker)

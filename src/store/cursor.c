@@ -10,7 +10,6 @@
  */
 #include "postgres.h"
 
-#include "lib/binaryheap.h"
 #include "lib/ilist.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
@@ -61,8 +60,10 @@ struct Cursor
 	StringInfoData start;
 	StringInfoData stop;
 	bool one_row;
-	binaryheap *heap; /* the lanes that may have more */
-	Lane *last;		  /* that gave the last cell; it is the heap's first */
+	Lane **ranked; /* from first to end, the lanes that may have more, in order */
+	int first;
+	int end;
+	Lane *last; /* that gave the last cell; it is ranked first */
 };
 
 static inline HFileBytes
@@ -135,20 +136,19 @@ lane_key(const Lane *lane)
 	return hfile_cell_key(entry->row, entry->family, &entry->cell);
 }
 
-/* The heap keeps its greatest on top, so the order is reversed. */
 static int
-compare_lanes(Datum left, Datum right, void *arg)
+compare_lanes(const void *left, const void *right)
 {
-	const Lane *a = (const Lane *) DatumGetPointer(left);
-	const Lane *b = (const Lane *) DatumGetPointer(right);
+	const Lane *a = *(Lane *const *) left;
+	const Lane *b = *(Lane *const *) right;
 	HFileKey a_key = lane_key(a);
 	HFileKey b_key = lane_key(b);
-	int order = hfile_key_compare(&b_key, &a_key);
+	int order = hfile_key_compare(&a_key, &b_key);
 
 	/* Of equal keys, HBase serves the one that it wrote last. */
 	if (order == 0 && a->current->sequence != b->current->sequence)
-		return a->current->sequence > b->current->sequence ? 1 : -1;
-	return order != 0 ? order : b->current->number - a->current->number;
+		return a->current->sequence > b->current->sequence ? -1 : 1;
+	return order != 0 ? order : a->current->number - b->current->number;
 }
 
 Cursor *
@@ -169,7 +169,7 @@ cursor_create(const Lookup *lookup, List *files, HFileExecutor *executor)
 
 	cursor->options.executor = cursor->nlanes <= MAX_HELPED_LANES ? executor : NULL;
 	cursor->options.cache_size = CACHE_SIZE / Max(1, Min(count, cursor->nlanes + MAX_IDLE_FILES));
-	cursor->heap = binaryheap_allocate(Max(1, cursor->nlanes), compare_lanes, NULL);
+	cursor->ranked = palloc(2 * sizeof(Lane *) * cursor->nlanes);
 	dlist_init(&cursor->idle);
 	initStringInfo(&cursor->start);
 	initStringInfo(&cursor->stop);
@@ -265,7 +265,7 @@ position(Cursor *cursor, HFileBytes start, HFileBytes stop, bool one_row)
 	set_string(&cursor->stop, stop);
 	cursor->one_row = one_row;
 	cursor->last = NULL;
-	binaryheap_reset(cursor->heap);
+	cursor->first = cursor->end = 0;
 	for (Lane *lane = cursor->lanes; lane < cursor->lanes + cursor->nlanes; lane++)
 	{
 		Member *member = search_lane(lane, start);
@@ -274,9 +274,9 @@ position(Cursor *cursor, HFileBytes start, HFileBytes stop, bool one_row)
 			continue;
 		move_lane(cursor, lane, member);
 		lane->entry = NULL;
-		binaryheap_add_unordered(cursor->heap, PointerGetDatum(lane));
+		cursor->ranked[cursor->end++] = lane;
 	}
-	binaryheap_build(cursor->heap);
+	qsort(cursor->ranked, cursor->end, sizeof(Lane *), compare_lanes);
 }
 
 void
@@ -327,15 +327,52 @@ leave_member(Cursor *cursor, Lane *lane)
 	return true;
 }
 
-/* Steps the heap's first lane, and lets it sink to its place. */
+/*
+ * Moves the first lane to its place.  As families take turns, a lane mostly either
+ * stays first or becomes last, so those two are tried before a search.
+ */
+static void
+rank_again(Cursor *cursor, Lane *lane)
+{
+	Lane **ranked = cursor->ranked;
+	int low = cursor->first + 2;
+	int high = cursor->end - 1;
+
+	if (compare_lanes(&lane, &ranked[cursor->first + 1]) < 0)
+		return;
+	if (compare_lanes(&lane, &ranked[high]) > 0)
+		low = cursor->end;
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (compare_lanes(&lane, &ranked[middle]) > 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	memmove(&ranked[low + 1], &ranked[low], (cursor->end++ - low) * sizeof(Lane *));
+	ranked[low] = lane;
+	cursor->first++;
+
+	/* The array has room for the lanes to slide along by their own number. */
+	if (cursor->end == 2 * cursor->nlanes)
+	{
+		cursor->end -= cursor->first;
+		memmove(ranked, &ranked[cursor->first], cursor->end * sizeof(Lane *));
+		cursor->first = 0;
+	}
+}
+
+/* Steps the first lane. */
 static inline void
 advance(Cursor *cursor, Lane *lane)
 {
 	lane->entry = stored_file_next(lane->current->file);
 	if (lane->entry != NULL ? is_past_stop(cursor, lane->entry->row) : !leave_member(cursor, lane))
-		(void) binaryheap_remove_first(cursor->heap);
-	else if (cursor->heap->bh_size > 1)
-		binaryheap_replace_first(cursor->heap, PointerGetDatum(lane));
+		cursor->first++;
+	else if (cursor->end - cursor->first > 1)
+		rank_again(cursor, lane);
 }
 
 const HFileEntry *
@@ -343,9 +380,9 @@ cursor_next(Cursor *cursor)
 {
 	if (cursor->last != NULL)
 		advance(cursor, cursor->last);
-	while (!binaryheap_empty(cursor->heap))
+	while (cursor->first < cursor->end)
 	{
-		Lane *lane = (Lane *) DatumGetPointer(binaryheap_first(cursor->heap));
+		Lane *lane = cursor->ranked[cursor->first];
 
 		if (likely(lane->entry != NULL))
 		{
