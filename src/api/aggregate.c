@@ -52,7 +52,7 @@ typedef struct AggGroup
 
 	ValueEncoder *encoders[ARG_VALUE + 1];
 	Oid timestamp_type;
-	StringInfoData scratch;
+	StringInfoData scratch[ARG_VALUE + 1];
 	int family; /* of the last tuple, or -1 */
 } AggGroup;
 
@@ -161,14 +161,16 @@ prepare_for_tuples(FunctionCallInfo fcinfo)
 							 [ARG_VALUE] = group->options->format};
 
 	for (int arg = ARG_KEY; arg <= ARG_VALUE; arg++)
+	{
 		group->encoders[arg] =
 			value_encoder_create(get_fn_expr_argtype(fcinfo->flinfo, arg), formats[arg]);
+		initStringInfo(&group->scratch[arg]);
+	}
 	group->schema->has_timestamps = PG_NARGS() > ARG_TIMESTAMP;
 	group->schema->has_kinds = PG_NARGS() > ARG_KIND;
 	if (group->schema->has_timestamps)
 		group->timestamp_type = cell_timestamp_type(
 			get_fn_expr_argtype(fcinfo->flinfo, ARG_TIMESTAMP), "timestamp of hfile_agg");
-	initStringInfo(&group->scratch);
 	group->family = -1;
 	MemoryContextSwitchTo(caller);
 	return group;
@@ -189,6 +191,12 @@ refuse_null(const AggGroup *group, const char *what)
 			 errhint("Leave such rows out with WHERE or FILTER.")));
 }
 
+static inline HFileBytes
+read_bytes(AggGroup *group, FunctionCallInfo fcinfo, int arg)
+{
+	return value_bytes(group->encoders[arg], PG_GETARG_DATUM(arg), &group->scratch[arg]);
+}
+
 static inline int
 read_family(AggGroup *group, FunctionCallInfo fcinfo)
 {
@@ -196,9 +204,7 @@ read_family(AggGroup *group, FunctionCallInfo fcinfo)
 
 	if (PG_ARGISNULL(ARG_FAMILY))
 		refuse_null(group, "family");
-	group->scratch.len = 0;
-	value_append(group->encoders[ARG_FAMILY], PG_GETARG_DATUM(ARG_FAMILY), &group->scratch);
-	name = hfile_bytes(group->scratch.data, group->scratch.len);
+	name = read_bytes(group, fcinfo, ARG_FAMILY);
 	if (group->family < 0 || !hfile_bytes_equal(name, group->schema->families[group->family].name))
 		group->family = schema_family(group->schema, name);
 	return group->family;
@@ -219,27 +225,21 @@ read_kind(const text *name)
 static inline void
 add_cell(AggGroup *group, FunctionCallInfo fcinfo, HFileKind kind)
 {
-	StringInfo scratch = &group->scratch;
 	bool has_value = kind == HFILE_PUT && !PG_ARGISNULL(ARG_VALUE);
-	Column column = {.family = read_family(group, fcinfo)};
+	Column column = {read_family(group, fcinfo), hfile_text("")};
 	HFileBytes value;
 
-	scratch->len = 0;
 	if (!PG_ARGISNULL(ARG_QUALIFIER))
-		value_append(group->encoders[ARG_QUALIFIER], PG_GETARG_DATUM(ARG_QUALIFIER), scratch);
+		column.qualifier = read_bytes(group, fcinfo, ARG_QUALIFIER);
 	else if (!hfile_deletes_family(kind))
 		refuse_null(group, "qualifier");
-	column.qualifier.len = scratch->len;
 	if (column.qualifier.len > 0 && hfile_deletes_family(kind))
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("a marker of kind \"%s\" cannot have a qualifier", hfile_kind_name(kind)),
 				 errhint("Give NULL or '', or use \"delete_column\" to delete one column.")));
 	if (has_value)
-		value_append(group->encoders[ARG_VALUE], PG_GETARG_DATUM(ARG_VALUE), scratch);
-
-	column.qualifier.data = (const uint8 *) scratch->data;
-	value = hfile_bytes(scratch->data + column.qualifier.len, scratch->len - column.qualifier.len);
+		value = read_bytes(group, fcinfo, ARG_VALUE);
 	record_add_cell(group->builder, column, kind, has_value ? &value : NULL);
 }
 

@@ -91,12 +91,8 @@ member_text(Receiver *receiver, JsonbValue *member)
 	if (member->type == jbvBool)
 		return hfile_text(member->val.boolean ? "true" : "false");
 	if (member->type == jbvNumeric)
-	{
-		receiver->number.len = 0;
-		value_append(receiver->number_encoder, NumericGetDatum(member->val.numeric),
-					 &receiver->number);
-		return hfile_bytes(receiver->number.data, receiver->number.len);
-	}
+		return value_bytes(receiver->number_encoder, NumericGetDatum(member->val.numeric),
+						   &receiver->number);
 	json = JsonbToCString(NULL, &JsonbValueToJsonb(member)->root, 0);
 	return utf8_bytes(json, (int) strlen(json));
 }

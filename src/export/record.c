@@ -294,6 +294,7 @@ record_absorb(RecordBuilder *builder, const RecordBuilder *other)
 	StringInfo bytes = &builder->bytes;
 	RecordReader ours;
 	RecordReader theirs;
+	HFileBytes cells;
 
 	record_open(&ours, record_finish(builder), builder->options);
 	record_open(&theirs, record_finish(other), other->options);
@@ -311,8 +312,8 @@ record_absorb(RecordBuilder *builder, const RecordBuilder *other)
 		memmove(payload + 1, payload, len);
 		*payload = STEP_UNORDERED;
 	}
-	appendBinaryStringInfoNT(bytes, (const char *) theirs.next, (int) (theirs.end - theirs.next));
-	reserve(bytes, RUN_PADDING);
+	cells = hfile_bytes(theirs.next, theirs.end - theirs.next);
+	fill_to(bytes, hfile_put_bytes(reserve(bytes, (int) cells.len + RUN_PADDING), cells));
 	return true;
 }
 

@@ -182,6 +182,7 @@ row_add(Row *row, SortRecord record, bool key_repeats)
 	{
 		row->source = CELLS_IN_RECORD;
 		row->start = row->reader.next;
+		row->nspans = 0;
 	}
 	row->is_open = key_repeats;
 }
@@ -204,13 +205,29 @@ read_gathered(Gathered *gathered, int *family, HFileCell *cells)
 }
 
 static inline int
+read_record(Row *row, int *family)
+{
+	CellSpan *span = &row->last_span;
+
+	if (row->reader.next == row->reader.end)
+		return 0;
+	if (row->source == CELLS_DECODED)
+		row->reader.next = row->reader.end;
+	else
+	{
+		span->ncells = record_read(&row->reader, row->schema, &span->family, row->cells,
+								   row->printed, MAX_SPAN_CELLS);
+		row->nspans++;
+	}
+	*family = span->family;
+	return span->ncells;
+}
+
+static inline int
 read_span(Row *row, int *family)
 {
-	if (likely(row->source == CELLS_IN_RECORD))
-		return row->reader.next == row->reader.end
-				   ? 0
-				   : record_read(&row->reader, row->schema, family, row->cells, row->printed,
-								 MAX_SPAN_CELLS);
+	if (likely(row->source <= CELLS_DECODED))
+		return read_record(row, family);
 	if (row->source == CELLS_GATHERED)
 		return read_gathered(row->gathered, family, row->cells);
 	*family = cell_sort_next(row->sort, row->cells);
@@ -233,8 +250,12 @@ row_next(Row *row, CellSpan *span)
 void
 row_rewind(Row *row)
 {
-	if (row->source == CELLS_IN_RECORD)
+	if (row->source <= CELLS_DECODED)
+	{
 		row->reader.next = row->start;
+		if (row->nspans == 1)
+			row->source = CELLS_DECODED;
+	}
 	else if (row->source == CELLS_GATHERED)
 		row->gathered->next = 0;
 	else

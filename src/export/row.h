@@ -22,6 +22,7 @@ typedef struct CellSpan
 typedef enum CellSource
 {
 	CELLS_IN_RECORD,
+	CELLS_DECODED, /* on a second reading of a record that is a single span */
 	CELLS_GATHERED,
 	CELLS_SORTED
 } CellSource;
@@ -44,6 +45,8 @@ typedef struct Row
 	CellSource source;
 	const uint8 *start; /* the reader's first cell */
 	RecordReader reader;
+	int nspans; /* read from the record */
+	CellSpan last_span;
 	Gathered *gathered;
 	CellSort *sort;
 	HFileCell cells[MAX_SPAN_CELLS];

@@ -10,7 +10,7 @@
 
 #include "compat.h"
 #include "fmgr.h"
-#include "format/bytes.h"
+#include "format/wire.h"
 #include "port/pg_bswap.h"
 #include "values/value.h"
 
@@ -110,7 +110,7 @@ append_bytes(StringInfo out, const void *data, int len)
 	char *to = append_begin(out, len);
 
 	out->len += len;
-	memcpy(to, data, len);
+	hfile_put_bytes((uint8 *) to, hfile_bytes(data, len));
 }
 
 /* Appends the low width bytes of value. */

@@ -9,6 +9,7 @@
 #define VALUES_VALUE_H
 
 #include "compat.h"
+#include "format/bytes.h"
 #include "lib/stringinfo.h"
 
 typedef enum ValueFormat
@@ -61,6 +62,19 @@ static inline bool
 varlena_is_toasted(struct varlena *stored)
 {
 	return VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored);
+}
+
+/* The bytes of a non-null value: where they lie if possible, or else in scratch. */
+static inline HFileBytes
+value_bytes(ValueEncoder *encoder, Datum value, StringInfo scratch)
+{
+	struct varlena *string = (struct varlena *) DatumGetPointer(value);
+
+	if (encoder->shape == VALUE_STRING && !varlena_is_toasted(string))
+		return hfile_bytes(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+	scratch->len = 0;
+	value_append(encoder, value, scratch);
+	return hfile_bytes(scratch->data, scratch->len);
 }
 
 #endif /* VALUES_VALUE_H */
