@@ -200,7 +200,7 @@ batch_append(Batch *batch, SortRecord record)
 
 	batch->len = (key - batch->data) + sort_record_len(record);
 	batch->count++;
-	hfile_put_bytes(key, hfile_bytes(record.data, sort_record_len(record)));
+	memcpy(key, record.data, sort_record_len(record));
 }
 
 /* A record larger than a buffer is a run by itself, after those of all earlier records. */

@@ -72,6 +72,13 @@ hfile_buffer_add_vlong(HFileBuffer *buffer, uint64_t value)
 }
 
 void
+hfile_buffer_claim(HFileBuffer *buffer, size_t len)
+{
+	if (buffer->data != NULL)
+		memset(buffer->data, 0, hfile_min(len, buffer->capacity));
+}
+
+void
 hfile_buffer_swap(HFileBuffer *a, HFileBuffer *b)
 {
 	HFileBuffer former = *a;

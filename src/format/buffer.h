@@ -60,6 +60,12 @@ extern void hfile_buffer_add_i64(HFileBuffer *buffer, int64_t value);
 extern void hfile_buffer_add_varint(HFileBuffer *buffer, uint64_t value);
 extern void hfile_buffer_add_vlong(HFileBuffer *buffer, uint64_t value);
 
+/*
+ * Overwrites the start of a buffer that is about to be filled again.  If another core
+ * has read it, taking its cache lines in one sweep costs far less than a stall for each.
+ */
+extern void hfile_buffer_claim(HFileBuffer *buffer, size_t len);
+
 extern void hfile_buffer_swap(HFileBuffer *a, HFileBuffer *b);
 
 /* Leaves the buffer zeroed. */

@@ -58,6 +58,7 @@ struct HFileBlockQueue
 	HFileCodecContexts *contexts; /* one for each worker */
 	Job direct;					  /* for hfile_output_write */
 	size_t queued_bytes;
+	int open_files;
 	int oldest;
 	int nqueued;
 	int njobs;
@@ -118,6 +119,18 @@ hfile_queue_free(HFileBlockQueue *queue)
 	free(queue);
 }
 
+HFileExecutor *
+hfile_queue_executor(const HFileBlockQueue *queue)
+{
+	return queue->executor;
+}
+
+int
+hfile_queue_open_files(const HFileBlockQueue *queue)
+{
+	return queue->open_files;
+}
+
 void
 hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
 				  const HFileSettings *settings)
@@ -125,6 +138,15 @@ hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
 	*output = (HFileOutput){.queue = queue, .sink = sink, .settings = *settings};
 	for (int type = 0; type < HFILE_BLOCK_TYPES; type++)
 		output->last_offsets[type] = -1;
+	queue->open_files++;
+}
+
+void
+hfile_output_close(HFileOutput *output, HFileBytes trailer)
+{
+	output->sink.write(output->sink.arg, trailer);
+	output->size += (int64_t) trailer.len;
+	output->queue->open_files--;
 }
 
 void
@@ -167,29 +189,12 @@ job_bound(const Job *job)
 	return hfile_output_bound(job->payload.len) + hfile_output_bound(job->key.len);
 }
 
-static bool
-is_done(Job *job)
-{
-	return atomic_load_explicit(&job->task.done, memory_order_acquire);
-}
-
 static void
 recycle(HFileBuffer *buffer)
 {
 	if (buffer->capacity > MAX_KEPT_CAPACITY)
 		hfile_buffer_free(buffer);
 	buffer->len = 0;
-}
-
-/*
- * A buffer that comes back from a job is in the cache of the core that compressed
- * it.  Taking it over in one sweep costs far less than a stall for each line.
- */
-static void
-claim_cache_lines(HFileBuffer *buffer, size_t len)
-{
-	if (buffer->data != NULL)
-		memset(buffer->data, 0, hfile_min(len, buffer->capacity));
 }
 
 static bool
@@ -223,8 +228,7 @@ await_job(Job *job, HFileError *error)
 {
 	HFileExecutor *executor = job->output->queue->executor;
 
-	if (!is_done(job))
-		executor->wait(executor, &job->task);
+	hfile_task_await(executor, &job->task);
 	for (int i = 1; i < MAX_ATTEMPTS && job->status == HFILE_CODEC_INTERRUPTED; i++)
 	{
 		executor->submit(executor, &job->task);
@@ -294,7 +298,7 @@ static bool
 should_retire(HFileBlockQueue *queue)
 {
 	return queue->nqueued == queue->njobs || queue->queued_bytes > MAX_QUEUED_BYTES ||
-		   (queue->nqueued > 0 && is_done(&queue->ring[queue->oldest]));
+		   (queue->nqueued > 0 && hfile_task_is_done(&queue->ring[queue->oldest].task));
 }
 
 bool
@@ -308,7 +312,7 @@ hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payloa
 		(type == hfile_data_block_type(output->settings.encoding) && !choose_model(job, error)))
 		return false;
 	hfile_buffer_swap(&job->payload, payload);
-	claim_cache_lines(payload, job->payload.len);
+	hfile_buffer_claim(payload, job->payload.len);
 	hfile_buffer_swap(&job->key, key);
 	job->written = written;
 	job->arg = arg;

@@ -29,8 +29,14 @@ typedef struct HFileOutput
 /* Learns where a queued block was written.  It may call hfile_output_write. */
 typedef bool (*HFileWritten)(void *arg, HFileExtent extent, HFileBytes key, HFileError *error);
 
+extern HFileExecutor *hfile_queue_executor(const HFileBlockQueue *queue);
+extern int hfile_queue_open_files(const HFileBlockQueue *queue);
+
 extern void hfile_output_init(HFileOutput *output, HFileBlockQueue *queue, HFileSink sink,
 							  const HFileSettings *settings);
+
+/* Writes the bytes that end the file. */
+extern void hfile_output_close(HFileOutput *output, HFileBytes trailer);
 
 extern void hfile_output_free(HFileOutput *output);
 

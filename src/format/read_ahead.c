@@ -98,8 +98,8 @@ await_slot(HFileReadAhead *ahead, HFileAheadSlot *slot)
 {
 	HFileExecutor *executor = ahead->fetcher->options.executor;
 
-	if (slot->submitted && !atomic_load_explicit(&slot->task.done, memory_order_acquire))
-		executor->wait(executor, &slot->task);
+	if (slot->submitted)
+		hfile_task_await(executor, &slot->task);
 	slot->submitted = false;
 }
 

@@ -35,4 +35,17 @@ struct HFileExecutor
 	bool (*interrupted)(HFileExecutor *executor, int worker);
 };
 
+static inline bool
+hfile_task_is_done(HFileTask *task)
+{
+	return atomic_load_explicit(&task->done, memory_order_acquire);
+}
+
+static inline void
+hfile_task_await(HFileExecutor *executor, HFileTask *task)
+{
+	if (!hfile_task_is_done(task))
+		executor->wait(executor, task);
+}
+
 #endif /* HFILE_TASK_H */

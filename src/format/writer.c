@@ -86,8 +86,8 @@ hfile_writer_set_sizes(HFileWriter *writer, size_t index_block_size, size_t bloo
 	bool by_column = writer->output.settings.bloom == HFILE_BLOOM_ROWCOL;
 
 	writer->index.block_size = index_block_size;
-	hfile_bloom_writer_init(&writer->bloom, by_column, bloom_chunk_size);
-	hfile_bloom_writer_init(&writer->delete_bloom, false, bloom_chunk_size);
+	hfile_bloom_writer_init(&writer->bloom, &writer->output, by_column, bloom_chunk_size);
+	hfile_bloom_writer_init(&writer->delete_bloom, &writer->output, false, bloom_chunk_size);
 }
 
 void
@@ -190,8 +190,8 @@ cut_block(HFileWriter *writer, const HFileRun *run, HFileError *error)
 		!hfile_output_queue(output, hfile_data_block_type(output->settings.encoding),
 							&encoder->block, &writer->block_key, hfile_index_writer_add,
 							&writer->index, error) ||
-		!hfile_bloom_writer_flush(&writer->bloom, output, error) ||
-		!hfile_bloom_writer_flush(&writer->delete_bloom, output, error))
+		!hfile_bloom_writer_flush(&writer->bloom, error) ||
+		!hfile_bloom_writer_flush(&writer->delete_bloom, error))
 		return false;
 	if (!hfile_key_store_between(&writer->block_key, &left, &right))
 		return hfile_no_memory(error);
@@ -264,8 +264,8 @@ write_last_block(HFileWriter *writer, HFileError *error)
 							  &writer->encoder.block, &extent, error) &&
 		   hfile_index_writer_add_last(&writer->index, extent,
 									   hfile_buffer_bytes(&writer->block_key), error) &&
-		   hfile_bloom_writer_finish(&writer->bloom, output, error) &&
-		   hfile_bloom_writer_finish(&writer->delete_bloom, output, error);
+		   hfile_bloom_writer_finish(&writer->bloom, error) &&
+		   hfile_bloom_writer_finish(&writer->delete_bloom, error);
 }
 
 /* The keys that a bulk-load job adds to a store file. */
@@ -401,8 +401,7 @@ write_trailer(HFileWriter *writer, int64_t root_offset, HFileError *error)
 
 	if (!hfile_trailer_encode(&trailer, &writer->scratch))
 		return hfile_no_memory(error);
-	output->sink.write(output->sink.arg, hfile_buffer_bytes(&writer->scratch));
-	output->size += HFILE_TRAILER_SIZE;
+	hfile_output_close(output, hfile_buffer_bytes(&writer->scratch));
 	return true;
 }
 

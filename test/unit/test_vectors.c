@@ -74,9 +74,9 @@ test_bloom_sizes(void)
 {
 	HFileBloomWriter writer;
 
-	hfile_bloom_writer_init(&writer, false, 131072);
+	hfile_bloom_writer_init(&writer, NULL, false, 131072);
 	ok(writer.meta.nhashes == 7 && writer.chunk_capacity == 109306, "the size of a ROW chunk");
-	hfile_bloom_writer_init(&writer, true, 131072);
+	hfile_bloom_writer_init(&writer, NULL, true, 131072);
 	ok(writer.meta.nhashes == 8 && writer.chunk_capacity == 95069, "the size of a ROWCOL chunk");
 }
 
