@@ -185,7 +185,8 @@ describe(const Directory *directory, const Place *place, CatalogItem *item)
 		item->loaded = is_loaded(directory, owned, item->manifest);
 	else if (strcmp(item->state, "published") == 0)
 		item->state = "damaged";
-	return fs_exists(directory->root, place->path);
+	return fs_exists(directory->root, place->path) &&
+		   (entry.kind == ENTRY_EXPORT || entry_remains(directory, owned, &entry));
 }
 
 static void

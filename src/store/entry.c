@@ -78,6 +78,12 @@ entry_read(const Directory *directory, const char *path)
 	return entry;
 }
 
+bool
+entry_remains(const Directory *directory, const char *path, const Entry *entry)
+{
+	return strcmp(entry_read(directory, path).id, entry->id) == 0;
+}
+
 /* The shortest prefix of path that is no plain folder, or all of it. */
 static char *
 first_obstacle(const Directory *directory, const char *path, EntryKind *kind)

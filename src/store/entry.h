@@ -32,6 +32,12 @@ typedef struct Entry
 extern EntryKind entry_kind(const Directory *directory, const char *path);
 extern Entry entry_read(const Directory *directory, const char *path);
 
+/*
+ * Whether the entry is still at path.  Rights that were checked on it cover what
+ * has been read from under that path only if it is.
+ */
+extern bool entry_remains(const Directory *directory, const char *path, const Entry *entry);
+
 /* "export" or "series", for messages. */
 extern const char *entry_noun(EntryKind kind);
 

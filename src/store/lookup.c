@@ -327,6 +327,8 @@ resolve_published(Lookup *lookup, const Directory *directory, const char *name, 
 
 		set_folder(lookup, run, run, name_within(run, name));
 		lookup->manifest = manifest_read(directory->root, run, &lookup->problem);
+		if (!entry_remains(directory, top, &entry))
+			report_missing(name);
 	}
 	else
 		report_missing(name);

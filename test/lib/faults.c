@@ -30,6 +30,7 @@ PG_FUNCTION_INFO_V1(heap_in_use);
 #define FAULT_TIMER 't'	 /* SIGKILL after n microseconds */
 #define FAULT_FULL 'f'	 /* ENOSPC from the nth call on that needs space for exports */
 #define FAULT_THREAD 'e' /* EIO from the nth sync by another thread than the backend's */
+#define FAULT_STOP 's'	 /* SIGSTOP after the nth opening of a _series.json */
 #define FAULT_LOG 'l'	 /* print each change */
 
 static char fault = FAULT_NONE;
@@ -109,6 +110,7 @@ int
 openat(int dir, const char *name, int flags, ...)
 {
 	mode_t mode = 0;
+	int fd;
 
 	if (flags & O_CREAT)
 	{
@@ -121,7 +123,10 @@ openat(int dir, const char *name, int flags, ...)
 		if (!exists(dir, name) && !allow("create", dir, name, true))
 			return -1;
 	}
-	return REAL(openat)(dir, name, flags, mode);
+	fd = REAL(openat)(dir, name, flags, mode);
+	if (fault == FAULT_STOP && strcmp(name, "_series.json") == 0 && --countdown == 0)
+		raise(SIGSTOP);
+	return fd;
 }
 
 int

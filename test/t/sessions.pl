@@ -119,4 +119,31 @@ cmp_ok($after[3] - $before[3], '<', 100_000, 'nor 100 bytes each on the heap');
 is($node->staging, '', 'nothing is left');
 $session->quit;
 
+# A reader is stopped once it holds its series' marker, while another role's series takes that name.
+$node->sql('CREATE ROLE reader; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO reader');
+for my $case ([ 'scan', q{hfile_scan('%s/000001')}, qr/\AERROR: .* does not exist/ ], [ 'list', q{hfile_list('%s')}, qr/\A0\n\z/ ])
+{
+	my ($call, $from, $expected) = @$case;
+	my $name = "swapped-$call";
+	my $output = '';
+
+	$node->sql('SET ROLE reader;' . $node->sync_sql($name, 1));
+	my $client = IPC::Run::start(
+		[   qw(psql -XAtq -d), $node->connstr('postgres'),
+			-c => "SET ROLE reader; SET application_name = reader; DO 'BEGIN PERFORM fault_arm(''s'', 1); END'",
+			-c => sprintf("SELECT count(*) FROM $from", $name)
+		],
+		'>&', \$output);
+	my $pid;
+	$node->wait_until('the reader to stop', sub {
+		$pid = $node->sql(q{SELECT pid FROM pg_stat_activity WHERE application_name = 'reader'});
+		$pid && PostgreSQL::Test::Utils::slurp_file("/proc/$pid/stat") =~ /\) T /;
+	});
+	$node->sql("SELECT hfile_remove('$name');" . $node->sync_sql($name, 2));
+	kill 'CONT', $pid;
+	$client->finish;
+	like($output, $expected, "a $call shows nothing of a series that replaced its own");
+	$node->poll_query_until('postgres', "SELECT count(*) = 0 FROM pg_stat_activity WHERE pid = $pid") or die;
+}
+
 done_testing();
