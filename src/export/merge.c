@@ -13,7 +13,6 @@
 
 #include "export/merge.h"
 
-#define CACHE_LINE ((size_t) 64)
 #define PREFETCHED_LINES 4
 
 typedef struct RunReader
@@ -69,7 +68,7 @@ take_record(RunReader *reader, size_t at)
 
 	/* Too many runs take turns for the processor to read ahead in each. */
 	for (int ahead = 1; ahead <= PREFETCHED_LINES; ahead++)
-		__builtin_prefetch(record.data + ahead * CACHE_LINE);
+		__builtin_prefetch(record.data + ahead * HFILE_CACHE_LINE);
 	return true;
 }
 

@@ -67,6 +67,10 @@ set_bits(HFileTask *task, int worker)
 	uint8_t *data = batch->bits->data;
 	HFileInput keys = hfile_input(hfile_buffer_bytes(&batch->keys));
 
+	/* A batch touches nearly every line of the chunk, and in order they come far sooner. */
+	for (size_t at = 0; at < batch->bits->len; at += HFILE_CACHE_LINE)
+		__builtin_prefetch(data + at, 1);
+
 	while (hfile_input_left(&keys) > 0)
 	{
 		HFileBloomHash hashes[HASHED_AT_ONCE];

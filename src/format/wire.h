@@ -19,6 +19,7 @@
 #define hfile_lengthof(array) (sizeof(array) / sizeof((array)[0]))
 
 #define HFILE_MAX_VARINT_LEN 10
+#define HFILE_CACHE_LINE ((size_t) 64)
 
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define HFILE_BIG_ENDIAN(bits, value) __builtin_bswap##bits(value)
