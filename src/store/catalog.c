@@ -186,7 +186,7 @@ describe(const Directory *directory, const Place *place, CatalogItem *item)
 	else if (strcmp(item->state, "published") == 0)
 		item->state = "damaged";
 	return fs_exists(directory->root, place->path) &&
-		   (entry.kind == ENTRY_EXPORT || entry_remains(directory, owned, &entry));
+		   (entry.kind == ENTRY_EXPORT || entry_remains(directory, owned, entry.id));
 }
 
 static void

@@ -79,9 +79,9 @@ entry_read(const Directory *directory, const char *path)
 }
 
 bool
-entry_remains(const Directory *directory, const char *path, const Entry *entry)
+entry_remains(const Directory *directory, const char *path, const char *id)
 {
-	return strcmp(entry_read(directory, path).id, entry->id) == 0;
+	return strcmp(entry_read(directory, path).id, id) == 0;
 }
 
 /* The shortest prefix of path that is no plain folder, or all of it. */

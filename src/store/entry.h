@@ -33,10 +33,10 @@ extern EntryKind entry_kind(const Directory *directory, const char *path);
 extern Entry entry_read(const Directory *directory, const char *path);
 
 /*
- * Whether the entry is still at path.  Rights that were checked on it cover what
- * has been read from under that path only if it is.
+ * Whether the entry with this id is still at path.  Only then do the rights that
+ * were checked on it cover what has since been read from under that path.
  */
-extern bool entry_remains(const Directory *directory, const char *path, const Entry *entry);
+extern bool entry_remains(const Directory *directory, const char *path, const char *id);
 
 /* "export" or "series", for messages. */
 extern const char *entry_noun(EntryKind kind);

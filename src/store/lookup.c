@@ -22,6 +22,8 @@ typedef struct LookupBasis
 	char *name;
 	const Stage *stage; /* from find_stage(); only compared */
 	const Owner *owner; /* NULL outside an export */
+	char *top;			/* the published export or series, or NULL */
+	char id[ID_SIZE];	/* of that */
 	char *path;
 	struct stat st;
 } LookupBasis;
@@ -32,6 +34,15 @@ report_missing(const char *name)
 	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 					errmsg("export or file \"%s\" does not exist", name_shown(name)),
 					errhint("hfile_list() shows your exports.")));
+}
+
+static void
+check_remains(const Lookup *lookup, const Directory *directory)
+{
+	const LookupBasis *basis = lookup->basis;
+
+	if (basis->top != NULL && !entry_remains(directory, basis->top, basis->id))
+		report_missing(basis->name);
 }
 
 static void
@@ -126,6 +137,7 @@ lookup_list(const Lookup *lookup)
 		item->size = st.st_size;
 		items = list_make1(item);
 	}
+	check_remains(lookup, &directory);
 	directory_close(&directory);
 	list_sort(items, compare_paths);
 	return items;
@@ -319,6 +331,8 @@ resolve_published(Lookup *lookup, const Directory *directory, const char *name, 
 	set_folder(lookup, top, top, name_within(top, name));
 	entry = entry_read(directory, top);
 	check_rights(lookup, &entry, top);
+	lookup->basis->top = pstrdup(top);
+	strlcpy(lookup->basis->id, entry.id, ID_SIZE);
 	if (entry.kind == ENTRY_EXPORT)
 		lookup->manifest = manifest_parse(entry.marker, &lookup->problem);
 	else if (entry.kind == ENTRY_SERIES)
@@ -327,8 +341,7 @@ resolve_published(Lookup *lookup, const Directory *directory, const char *name, 
 
 		set_folder(lookup, run, run, name_within(run, name));
 		lookup->manifest = manifest_read(directory->root, run, &lookup->problem);
-		if (!entry_remains(directory, top, &entry))
-			report_missing(name);
+		check_remains(lookup, directory);
 	}
 	else
 		report_missing(name);

@@ -121,16 +121,19 @@ $session->quit;
 
 # A reader is stopped once it holds its series' marker, while another role's series takes that name.
 $node->sql('CREATE ROLE reader; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO reader');
-for my $case ([ 'scan', q{hfile_scan('%s/000001')}, qr/\AERROR: .* does not exist/ ], [ 'list', q{hfile_list('%s')}, qr/\A0\n\z/ ])
+for my $case (
+	[ 'scan', 1, q{hfile_scan('%s/000001')}, qr/\AERROR: .* does not exist/ ],
+	[ 'verify', 2, q{hfile_verify('%s/000001')}, qr/\AERROR: .* does not exist/ ],
+	[ 'list', 1, q{hfile_list('%s')}, qr/\A0\n\z/ ])
 {
-	my ($call, $from, $expected) = @$case;
+	my ($call, $opening, $from, $expected) = @$case;
 	my $name = "swapped-$call";
 	my $output = '';
 
 	$node->sql('SET ROLE reader;' . $node->sync_sql($name, 1));
 	my $client = IPC::Run::start(
 		[   qw(psql -XAtq -d), $node->connstr('postgres'),
-			-c => "SET ROLE reader; SET application_name = reader; DO 'BEGIN PERFORM fault_arm(''s'', 1); END'",
+			-c => "SET ROLE reader; SET application_name = reader; DO 'BEGIN PERFORM fault_arm(''s'', $opening); END'",
 			-c => sprintf("SELECT count(*) FROM $from", $name)
 		],
 		'>&', \$output);
