@@ -165,7 +165,7 @@ append_value(RecordBuilder *builder, const CellColumn *source, Datum value)
 	bytes->len += extra;
 }
 
-/* Only the bytes that are not zero, lowest first. */
+/* A length, and then the bytes from the lowest to the highest that is not zero. */
 static inline uint8 *
 put_word(uint8 *out, uint64 word)
 {

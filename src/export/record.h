@@ -16,9 +16,10 @@
  * Family and kind take a byte each.  Qualifiers and values follow their length.
  * Without STEP_UNORDERED each family's cells are together and in HBase's order.
  *
- * A column of numbers, times or UUIDs holds the datum, which is printed only when
- * the record is read.  That is less to sort and to spill, and moves work from the
- * scan, which only the backend can do, to a time when all threads are of use.
+ * A column whose encoder has the shape VALUE_WORD or VALUE_UUID holds the datum,
+ * which is printed only when the record is read.  That is usually less to sort and
+ * to spill, and moves work from the scan, which only the backend can do, to a time
+ * when all threads are of use.
  */
 #ifndef EXPORT_RECORD_H
 #define EXPORT_RECORD_H
@@ -180,7 +181,8 @@ typedef struct PrintedValue
 /*
  * Decodes the next cells that share a family, at most max of them, and returns
  * how many: 0 at the end.  They point into the record, or each to its place in
- * printed.  The record must be followed by RUN_PADDING.
+ * printed.  A datum is loaded as a whole word, for which a copy of a record needs
+ * RUN_PADDING.  A builder has stored that word whole.
  */
 extern int record_read(RecordReader *reader, const Schema *schema, int *family, HFileCell *cells,
 					   PrintedValue *printed, int max);

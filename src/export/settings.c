@@ -27,6 +27,6 @@ export_define_settings(void)
 							NULL, NULL, NULL);
 	DefineCustomIntVariable(
 		"hfile_export.threads", "Sets the number of helper threads that an export may start.",
-		"They sort and compress. The files are the same with any number.", &export_threads,
-		DEFAULT_THREADS, 0, POOL_MAX_THREADS, PGC_SUSET, 0, NULL, NULL, NULL);
+		"They sort, compress and build bloom filters. The files are the same with any number.",
+		&export_threads, DEFAULT_THREADS, 0, POOL_MAX_THREADS, PGC_SUSET, 0, NULL, NULL, NULL);
 }

@@ -261,11 +261,15 @@ memory_to_read(const Sorter *sorter)
 void
 sorter_make_room(Sorter *sorter, size_t wanted)
 {
+	size_t held;
+
 	finish_input(sorter);
+	free_spares(sorter);
 	if (sorter->nspilled == 0)
 	{
-		/* For so little, a sort that fits in memory does not start a file. */
-		if (sorter->nruns <= 1 || wanted <= MAX_BUFFER_SIZE)
+		/* A sort that fits in memory starts a file only to give up more than a full buffer. */
+		held = memory_to_read(sorter);
+		if (held <= MAX_BUFFER_SIZE || held + wanted <= sorter->memory + MAX_BUFFER_SIZE)
 			return;
 		sorter->first_spilled = 0;
 	}

@@ -307,12 +307,11 @@ hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payloa
 {
 	HFileBlockQueue *queue = output->queue;
 	Job *job = &queue->ring[(queue->oldest + queue->nqueued) % queue->njobs];
+	bool is_data = type == hfile_data_block_type(output->settings.encoding);
 
-	if (!prepare_job(job, output, type, payload, error) ||
-		(type == hfile_data_block_type(output->settings.encoding) && !choose_model(job, error)))
+	if (!prepare_job(job, output, type, payload, error) || (is_data && !choose_model(job, error)))
 		return false;
 	hfile_buffer_swap(&job->payload, payload);
-	hfile_buffer_claim(payload, job->payload.len);
 	hfile_buffer_swap(&job->key, key);
 	job->written = written;
 	job->arg = arg;
@@ -324,7 +323,11 @@ hfile_output_queue(HFileOutput *output, HFileBlockType type, HFileBuffer *payloa
 	if (output->settings.compression == HFILE_COMPRESSION_NONE)
 		run_here(job);
 	else
+	{
 		queue->executor->submit(queue->executor, &job->task);
+		if (is_data && queue->nworkers > 1)
+			hfile_buffer_claim(payload, job->payload.len);
+	}
 
 	while (should_retire(queue))
 		if (!hfile_queue_retire(queue, error))

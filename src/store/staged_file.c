@@ -20,6 +20,7 @@
 /* The smaller is for those other files, of which there can be hundreds. */
 #define BUFFER_SIZE ((size_t) 256 * 1024)
 #define SMALL_BUFFER_SIZE ((size_t) 64 * 1024)
+StaticAssertDecl(EARLY_SYNC_SIZE % BUFFER_SIZE == 0, "early syncs must fall between buffers");
 
 struct StagedFile
 {
