@@ -21,8 +21,7 @@ typedef struct RunReader
 	uint8 *buffer;
 	size_t len;
 	size_t capacity; /* 0 if the buffer is a whole run in memory */
-	int64 offset;	 /* of the buffer in the file */
-	int64 end;		 /* of the run in the file */
+	SpillCursor cursor;
 } RunReader;
 
 typedef struct Player
@@ -72,32 +71,47 @@ take_record(RunReader *reader, size_t at)
 	return true;
 }
 
-/* Moves the buffer to the record at this position of it, which may lie past its end. */
+/* Adds more of the run to the buffer.  False at its end. */
+static bool
+read_more(const Merge *merge, RunReader *reader)
+{
+	size_t got;
+
+	if (reader->capacity - reader->len < SPILL_CHUNK_SIZE)
+	{
+		reader->capacity = 2 * reader->len + SPILL_CHUNK_SIZE;
+		reader->buffer = repalloc_huge(reader->buffer, reader->capacity + RUN_PADDING);
+	}
+	got = spill_read(merge->spill, &reader->cursor, reader->buffer + reader->len,
+					 reader->capacity - reader->len);
+	reader->len += got;
+	memset(reader->buffer + reader->len, 0, RUN_PADDING);
+	return got > 0;
+}
+
+/* Takes the record at this position of the buffer, reading as much as its key needs. */
 static void
 refill(const Merge *merge, RunReader *reader, size_t at)
 {
-	reader->offset += (int64) at;
 	reader->record.data = NULL;
-	while (reader->offset < reader->end)
+	while (!take_record(reader, at))
 	{
-		reader->len = Min((int64) reader->capacity, reader->end - reader->offset);
-		spill_read(merge->spill, reader->offset, reader->buffer, reader->len);
-		memset(reader->buffer + reader->len, 0, RUN_PADDING);
-		if (take_record(reader, 0))
+		reader->len -= at;
+		memmove(reader->buffer, reader->buffer + at, reader->len);
+		at = 0;
+		if (!read_more(merge, reader))
 			break;
-		reader->capacity *= 2;
-		reader->buffer = repalloc_huge(reader->buffer, reader->capacity + RUN_PADDING);
 	}
 }
 
-/* Copies the reader's record, and reads whatever part of it the buffer lacks. */
+/* Copies the reader's record, part of which may not have been read yet, and goes on to the next. */
 static SortRecord
-hold_record(Merge *merge, const RunReader *reader)
+hold_record(Merge *merge, RunReader *reader)
 {
 	SortRecord record = reader->record;
 	size_t len = sort_record_len(record);
 	size_t at = record.data - reader->buffer;
-	size_t buffered = Min(len, reader->len - at);
+	size_t copied = 0;
 
 	if (len > merge->held_capacity)
 	{
@@ -106,9 +120,16 @@ hold_record(Merge *merge, const RunReader *reader)
 		merge->held = MemoryContextAllocHuge(merge->context, len + RUN_PADDING);
 		merge->held_capacity = len;
 	}
-	memcpy(merge->held, record.data, buffered);
-	spill_read(merge->spill, reader->offset + (int64) (at + buffered), merge->held + buffered,
-			   len - buffered);
+	while (len - copied > reader->len - at)
+	{
+		memcpy(merge->held + copied, reader->buffer + at, reader->len - at);
+		copied += reader->len - at;
+		at = reader->len = 0;
+		if (!read_more(merge, reader))
+			elog(ERROR, "run ends inside a record");
+	}
+	memcpy(merge->held + copied, reader->buffer + at, len - copied);
+	refill(merge, reader, at + len - copied);
 	record.data = merge->held;
 	return record;
 }
@@ -167,7 +188,7 @@ play_subtree(Merge *merge, int node)
 static void
 open_run(Merge *merge, RunReader *reader, const Run *run, size_t buffer_size)
 {
-	*reader = (RunReader){.offset = run->offset, .end = run->offset + run->len};
+	*reader = (RunReader){.cursor = spill_cursor(run)};
 	if (run->data != NULL)
 	{
 		reader->buffer = run->data;
@@ -251,7 +272,8 @@ merge_next(Merge *merge, SortRecord *record, bool *key_repeats)
 	{
 		if (reader->capacity > 0)
 			current = hold_record(merge, reader);
-		refill(merge, reader, next);
+		else
+			reader->record.data = NULL;
 	}
 
 	player = player_of(merge, winner.run);

@@ -28,7 +28,9 @@ typedef struct Run
 	uint8 *data;  /* or NULL, for a run in the temporary file */
 	int64 offset; /* in that file */
 	int64 len;
-	size_t shared; /* all its keys start with the same bytes, at least this many */
+	int64 chunks_len; /* its first bytes are compressed, as spill.h describes */
+	int64 compressed; /* in memory: those replace so many, and leave a gap */
+	size_t shared;	  /* all its keys start with the same bytes, at least this many */
 } Run;
 
 static inline HFileBytes

@@ -22,8 +22,14 @@
 #define MAX_BUFFER_SIZE ((size_t) 16 * 1024 * 1024)
 
 /* The least of these bounds how many runs of the file are merged at once. */
-#define MIN_READ_SIZE ((size_t) 16 * 1024)
+#define MIN_READ_SIZE SPILL_CHUNK_SIZE
 #define MAX_READ_SIZE ((size_t) 128 * 1024)
+
+/*
+ * A file of more runs than this may well reach the disk, so a helper that has time
+ * to spare compresses the later ones.  Before that it would cost more than it saves.
+ */
+#define MAX_PLAIN_RUNS 32
 
 typedef struct Batch
 {
@@ -37,6 +43,8 @@ typedef struct SortTask
 	HFileTask task; /* must be first */
 	Batch batch;	/* has no data when the task is idle */
 	Run run;
+	bool compresses;
+	atomic_bool is_wanted; /* the backend is waiting */
 } SortTask;
 
 struct Sorter
@@ -119,10 +127,10 @@ append_run(Sorter *sorter, Run run)
 static void
 move_to_file(Sorter *sorter, Run *run)
 {
-	run->offset = sorter->spill.size;
-	spill_write(&sorter->spill, run->data, run->len);
-	release_buffer(sorter, run->data);
-	run->data = NULL;
+	uint8 *buffer = run->data;
+
+	*run = spill_run(&sorter->spill, *run);
+	release_buffer(sorter, buffer);
 }
 
 /* Keeps a run while the input goes on: in its buffer if memory allows, or else in the file. */
@@ -143,6 +151,8 @@ sort_batch(HFileTask *task, int worker)
 	Batch *batch = &sorting->batch;
 
 	sorting->run = radix_sort(batch->data, batch->len, batch->count, sorting->run.data);
+	if (sorting->compresses)
+		spill_compress(&sorting->run, &sorting->is_wanted);
 }
 
 /* Waits for the batch that is being sorted.  If there is none, the run has no data. */
@@ -154,6 +164,7 @@ collect_run(Sorter *sorter)
 
 	if (sorting->batch.data == NULL)
 		return (Run){0};
+	atomic_store(&sorting->is_wanted, true);
 	executor->wait(executor, &sorting->task);
 	release_buffer(sorter, sorting->batch.data);
 	sorting->batch.data = NULL;
@@ -171,6 +182,8 @@ rotate(Sorter *sorter)
 		sorter->sorting.task.run = sort_batch;
 		sorter->sorting.run.data = take_buffer(sorter);
 		sorter->sorting.batch = sorter->filling;
+		sorter->sorting.compresses = sorter->nspilled >= MAX_PLAIN_RUNS;
+		atomic_store(&sorter->sorting.is_wanted, false);
 		sorter->filling = (Batch){0};
 		pool_start(sorter->pool, &sorter->sorting.task);
 	}
@@ -241,7 +254,9 @@ finish_input(Sorter *sorter)
 	Run previous = collect_run(sorter);
 	Batch last = sorter->filling;
 
-	if (previous.data != NULL)
+	if (previous.compressed > 0)
+		store_run(sorter, previous);
+	else if (previous.data != NULL)
 		append_run(sorter, previous);
 	if (last.count > 0)
 	{

@@ -82,6 +82,20 @@ for my $case ([ 'fits', 100_000 ], [ 'overflows', 250_000 ])
 		$node->sql(sprintf $digest, 'ORDER BY k', "($tuples) AS t"), 'and loses nothing');
 }
 
+# Once there are many runs, the first chunk of each is compressed, and more if a helper has time.
+my $dull = q{SELECT int4send(hashint4(i)), repeat('v', 1000) AS "f:q" FROM generate_series(1, 20000) AS i};
+for my $threads (0, 1)
+{
+	my $offset = -s $node->logfile;
+
+	$node->sql("SET hfile_export.threads = $threads; SET hfile_export.work_mem = '256kB'; "
+		  . $node->export_sql("dull-$threads", $dull, { timestamp => 1 }));
+	my ($size) = PostgreSQL::Test::Utils::slurp_file($node->logfile, $offset) =~ /temporary file: .* size (\d+)/;
+	cmp_ok($size, '<', 17_000_000, "with $threads threads, 20 MB of values take less in the first file");
+	is($node->sql("SELECT count(*) FROM hfile_scan('dull-$threads') WHERE value = repeat('v', 1000)::bytea"),
+		$node->sql("SELECT count(DISTINCT int4send) FROM ($dull) AS t"), 'and all come back');
+}
+
 my $ordered = q{SELECT int4send(i), i AS "f:q" FROM generate_series(1, 100000) AS i};
 my $least = "SET hfile_export.work_mem = '256kB'; ";
 cmp_ok(spills($least . $node->export_sql('passes', $ordered)), '>', 2, 'the least memory takes several passes');
