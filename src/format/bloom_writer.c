@@ -13,7 +13,7 @@
  * Bits are set for many keys at a time.  Otherwise each would miss the cache
  * when many families take turns, and a small file would clear a whole chunk.
  */
-#define SMALL_BATCH_SIZE ((size_t) 32 << 10)
+#define SMALL_BATCH_SIZE ((size_t) 64 << 10)
 
 /*
  * With few files open there is memory for batches that last several blocks.  A
@@ -77,7 +77,7 @@ set_bits(HFileTask *task, int worker)
 		int count = 0;
 
 		while (count < HASHED_AT_ONCE && hfile_input_left(&keys) > 0)
-			hashes[count++] = hfile_bloom_hash(hfile_take_bytes(&keys, hfile_take_u32(&keys)));
+			hashes[count++] = hfile_bloom_hash(hfile_take_bytes(&keys, hfile_take_varint(&keys)));
 		for (int key = 0; key < count; key++)
 		{
 			HFileBloomHash hash = hashes[key];
@@ -146,11 +146,10 @@ hfile_bloom_writer_add(HFileBloomWriter *writer, HFileBytes key, HFileError *err
 	if (hfile_unlikely(writer->newest == NULL || writer->newest->keys == writer->chunk_capacity) &&
 		!open_chunk(writer, key, error))
 		return false;
-	if (!hfile_buffer_reserve(pending, sizeof(uint32_t) + key.len))
+	if (!hfile_buffer_reserve(pending, HFILE_MAX_VARINT_LEN + key.len))
 		return hfile_no_memory(error);
-	out = pending->data + pending->len;
-	pending->len += sizeof(uint32_t) + key.len;
-	hfile_put_bytes(hfile_put_u32(out, (uint32_t) key.len), key);
+	out = hfile_put_varint(pending->data + pending->len, key.len);
+	pending->len = (size_t) (hfile_put_bytes(out, key) - pending->data);
 
 	writer->meta.keys++;
 	if (++writer->newest->keys == writer->chunk_capacity)

@@ -34,7 +34,7 @@ typedef struct HFileBloomWriter
 	int64_t chunk_capacity;
 	HFileBloomChunk *oldest; /* of those not yet queued */
 	HFileBloomChunk *newest;
-	HFileBuffer pending; /* its keys that are in no batch yet, each after a u32 length */
+	HFileBuffer pending; /* its keys that are in no batch yet, each after a varint length */
 	size_t pending_limit;
 	HFileBloomBatch batch;
 } HFileBloomWriter;
