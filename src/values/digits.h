@@ -1,13 +1,12 @@
 /*
  * digits.h
- *	  Prints decimal digits, several at a time.
+ *	  Prints decimal digits, two at a time.
  *
- * Each function writes at "to", and returns the end.  It may overwrite a word beyond.
+ * Each function writes at "to", which must have room, and returns the end.
  */
 #ifndef VALUES_DIGITS_H
 #define VALUES_DIGITS_H
 
-#include "format/wire.h"
 #include "port/pg_bitutils.h"
 
 #define UINT64_DIGITS 20
@@ -63,21 +62,6 @@ put_unsigned(char *to, uint64 value)
 	return end;
 }
 
-/* Eight digits, less the zeros at their end.  Each step halves all lanes of a word at once. */
-static inline char *
-put_8_places(char *to, uint32 value)
-{
-	uint64 fours = value / 10000 | (uint64) (value % 10000) << 32;
-	uint64 hundreds = fours * 10486 >> 20 & UINT64CONST(0x0000007F0000007F);
-	uint64 pairs = hundreds | (fours - 100 * hundreds) << 16;
-	uint64 tens = pairs * 103 >> 10 & UINT64CONST(0x000F000F000F000F);
-	uint64 digits = tens | (pairs - 10 * tens) << 8;
-	uint64 text = HFILE_LITTLE_ENDIAN(64, digits | UINT64CONST(0x3030303030303030));
-
-	memcpy(to, &text, sizeof(text));
-	return to + (pg_leftmost_one_pos64(digits << 1 | 1) + 7) / 8;
-}
-
 /* A point and the given millionths, with no trailing zeros; nothing for 0. */
 static inline char *
 put_millionths(char *to, uint32 millionths)
@@ -85,7 +69,10 @@ put_millionths(char *to, uint32 millionths)
 	if (millionths == 0)
 		return to;
 	*to++ = '.';
-	return put_8_places(to, millionths * 100);
+	to = put_4_digits(put_2_digits(to, millionths / 10000), millionths % 10000);
+	while (to[-1] == '0')
+		to--;
+	return to;
 }
 
 static inline uint64

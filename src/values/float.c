@@ -13,6 +13,7 @@
 
 #include "catalog/pg_type.h"
 #include "common/shortest_dec.h"
+#include "format/wire.h"
 #include "values/digits.h"
 #include "values/types.h"
 
@@ -87,6 +88,21 @@ shortest_decimal(uint64 significand, int binary_places)
 	/* A tie goes to the even digit.  Which of the two wins is a coin toss: do not branch. */
 	units += rest + (units & 1) > UINT64CONST(1) << (FRACTION_BITS - 1);
 	return (ShortDecimal){units ^ ((units ^ ten) & -has_ten), places};
+}
+
+/* Eight digits, less the zeros at their end.  Each step halves all lanes of a word at once. */
+static inline char *
+put_8_places(char *to, uint32 value)
+{
+	uint64 fours = value / 10000 | (uint64) (value % 10000) << 32;
+	uint64 hundreds = fours * 10486 >> 20 & UINT64CONST(0x0000007F0000007F);
+	uint64 pairs = hundreds | (fours - 100 * hundreds) << 16;
+	uint64 tens = pairs * 103 >> 10 & UINT64CONST(0x000F000F000F000F);
+	uint64 digits = tens | (pairs - 10 * tens) << 8;
+	uint64 text = HFILE_LITTLE_ENDIAN(64, digits | UINT64CONST(0x3030303030303030));
+
+	memcpy(to, &text, sizeof(text));
+	return to + (pg_leftmost_one_pos64(digits << 1 | 1) + 7) / 8;
 }
 
 /* MAX_PLACES digits, less the zeros at their end. */

@@ -88,11 +88,10 @@ varlena_in_memory(Datum value)
 	return unlikely(varlena_is_toasted(stored)) ? pg_detoast_datum_packed(stored) : stored;
 }
 
-/* Makes room for at most this many bytes and a word of slack, and returns where they go. */
+/* Makes room for at most this many bytes, and returns where they go. */
 static inline char *
 append_begin(StringInfo out, int most)
 {
-	most += sizeof(uint64);
 	if (unlikely(most >= out->maxlen - out->len))
 		enlargeStringInfo(out, most);
 	return out->data + out->len;
