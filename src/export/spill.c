@@ -133,7 +133,7 @@ read_chunk(const Spill *spill, SpillCursor *cursor, uint8 *data)
 		read_exactly(spill, cursor, chunk, CHUNK_HEADER_SIZE);
 		size = hfile_load_u16(chunk);
 	}
-	if (size + CHUNK_HEADER_SIZE > sizeof(chunk))
+	if (size > sizeof(chunk) - CHUNK_HEADER_SIZE)
 		report_damage(spill);
 	is_last = cursor->offset + (int64) size >= cursor->chunks_end;
 	read_exactly(spill, cursor, chunk, size + (is_last ? 0 : CHUNK_HEADER_SIZE));
