@@ -8,7 +8,8 @@ use List::Util qw(uniq);
 use Test::More;
 
 # With so few descriptors, the server cannot keep one for each file or each export.
-my $node = HFileTest::Store->create_with_faults('main', conf => 'max_connections = 30');
+# Test servers fill what they allocate, which for thousands of full-size sort buffers takes minutes.
+my $node = HFileTest::Store->create_with_faults('main', conf => "max_connections = 30\nhfile_export.work_mem = 1MB");
 my ($postmaster) = split /\n/, PostgreSQL::Test::Utils::slurp_file($node->data_dir . '/postmaster.pid');
 PostgreSQL::Test::Utils::system_or_bail('prlimit', "--pid=$postmaster", '--nofile=200');
 my $session = $node->session;
