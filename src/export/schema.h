@@ -6,8 +6,8 @@
 #define EXPORT_SCHEMA_H
 
 #include "export/options.h"
+#include "export/value_encoder.h"
 #include "format/wire.h"
-#include "values/value.h"
 
 /* Each open file takes memory and a descriptor, and a number must fit a byte. */
 #define MAX_FAMILIES 256
