@@ -179,16 +179,15 @@ put_word(uint8 *out, uint64 word)
 
 /* Returns NULL, unless the value is short and needs no conversion now. */
 static inline uint8 *
-put_short_value(uint8 *out, ValueShape shape, Datum value)
+put_short_value(uint8 *out, const ValueEncoder *encoder, Datum value)
 {
-	struct varlena *string = (struct varlena *) DatumGetPointer(value);
+	HFileBytes string;
 
-	if (shape == VALUE_WORD)
+	if (encoder->shape == VALUE_WORD)
 		return put_word(out, value);
-	if (shape == VALUE_STRING && !varlena_is_toasted(string) &&
-		VARSIZE_ANY_EXHDR(string) <= MAX_SHORT_VALUE)
-		return put_bytes(out, hfile_bytes(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string)));
-	if (shape == VALUE_UUID)
+	if (value_in_place(encoder, value, &string) && string.len <= MAX_SHORT_VALUE)
+		return put_bytes(out, string);
+	if (encoder->shape == VALUE_UUID)
 		return put_bytes(out, hfile_bytes(DatumGetPointer(value), UUID_LEN));
 	return NULL;
 }
@@ -229,7 +228,7 @@ record_add_columns(RecordBuilder *builder, const Datum *values, const bool *null
 			continue;
 		}
 		out = hfile_put_varint(out, STEP_COLUMNS + 2 * i);
-		end = put_short_value(out, source->encoder->shape, value);
+		end = put_short_value(out, source->encoder, value);
 		if (end == NULL)
 		{
 			*attribute = source->attribute;

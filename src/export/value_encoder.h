@@ -51,14 +51,26 @@ varlena_is_toasted(struct varlena *stored)
 	return VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored);
 }
 
+/* Finds the bytes of a non-null value, if they already lie in memory as they will be stored. */
+static inline bool
+value_in_place(const ValueEncoder *encoder, Datum value, HFileBytes *bytes)
+{
+	struct varlena *string = (struct varlena *) DatumGetPointer(value);
+
+	if (encoder->shape != VALUE_STRING || varlena_is_toasted(string))
+		return false;
+	*bytes = hfile_bytes(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+	return true;
+}
+
 /* The bytes of a non-null value: where they lie if possible, or else in scratch. */
 static inline HFileBytes
 value_bytes(ValueEncoder *encoder, Datum value, StringInfo scratch)
 {
-	struct varlena *string = (struct varlena *) DatumGetPointer(value);
+	HFileBytes bytes;
 
-	if (encoder->shape == VALUE_STRING && !varlena_is_toasted(string))
-		return hfile_bytes(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+	if (value_in_place(encoder, value, &bytes))
+		return bytes;
 	scratch->len = 0;
 	value_append(encoder, value, scratch);
 	return hfile_bytes(scratch->data, scratch->len);
